@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.octet</groupId>
+    <artifactId>octet-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>octet-bench</artifactId>
+  <description>Times kernels and whole models beside ONNX Runtime.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.octet</groupId>
+      <artifactId>octet-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>${onnxruntime.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+  </dependencies>
+</project>

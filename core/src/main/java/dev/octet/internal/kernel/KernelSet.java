@@ -1,0 +1,25 @@
+package dev.octet.internal.kernel;
+
+import dev.octet.Kernels;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.PortableFloatKernels;
+import dev.octet.internal.kernel.int8.Int8Kernels;
+import dev.octet.internal.kernel.int8.PortableInt8Kernels;
+
+/**
+ * One implementation of all inner loops.
+ *
+ * @param name {@code portable}, or {@code vector} and the width, such as {@code vector-256}
+ */
+public record KernelSet(String name, Int8Kernels int8, FloatKernels f32) {
+  public static final KernelSet PORTABLE =
+      new KernelSet("portable", new PortableInt8Kernels(), new PortableFloatKernels());
+
+  public static KernelSet of(Kernels choice) {
+    return switch (choice) {
+      case PORTABLE -> PORTABLE;
+      case VECTOR -> VectorProbe.require();
+      case AUTO -> VectorProbe.orPortable();
+    };
+  }
+}

@@ -1,0 +1,12 @@
+package dev.octet.internal.op;
+
+import dev.octet.Limits;
+import dev.octet.Match;
+import dev.octet.internal.kernel.KernelSet;
+
+/** What a session's operators run on and must reproduce. */
+public record Target(KernelSet kernels, Match match, Limits limits) {
+  /** For inference, constant folding and tests, none of which need speed. */
+  public static final Target PORTABLE =
+      new Target(KernelSet.PORTABLE, Match.AVX512, Limits.defaults());
+}
