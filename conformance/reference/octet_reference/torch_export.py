@@ -1,0 +1,181 @@
+"""Models from the Hugging Face hub, exported by PyTorch. Opsets and attention styles vary, as users' files do."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+import torchvision
+import transformers
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+
+from .inputs import HALF, photos, save_text_inputs
+from .workspace import Feed, Recipe, Workspace, save_inputs
+
+Axes = Mapping[int, str]
+BATCH: Axes = {0: "batch"}
+TOKENS: Axes = {0: "batch", 1: "sequence"}
+
+
+class FirstOutput(torch.nn.Module):
+    """Calls a transformers model with positional inputs and keeps its main result."""
+
+    def __init__(self, model: torch.nn.Module, names: Sequence[str]) -> None:
+        super().__init__()
+        self.model = model
+        self.names = names
+
+    def forward(self, *values: torch.Tensor) -> torch.Tensor:
+        return self.model(**dict(zip(self.names, values, strict=True)))[0]
+
+
+class CachedDecoder(torch.nn.Module):
+    """A causal language model whose key-value cache is a flat list of inputs and outputs."""
+
+    def __init__(self, model: torch.nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(
+        self, ids: torch.Tensor, mask: torch.Tensor, positions: torch.Tensor, *past: torch.Tensor
+    ) -> tuple[torch.Tensor, ...]:
+        cache = transformers.DynamicCache.from_legacy_cache(tuple(zip(past[::2], past[1::2], strict=True)))
+        result = self.model(ids, attention_mask=mask, position_ids=positions, past_key_values=cache, use_cache=True)
+        return result.logits, *(half for layer in result.past_key_values for half in layer)
+
+
+def export(
+    model: torch.nn.Module, folder: Path, example: Feed, inputs: Sequence[Axes], outputs: Mapping[str, Axes], opset: int
+) -> None:
+    axes = dict(zip(example, inputs, strict=True)) | dict(outputs)
+    with torch.no_grad():
+        torch.onnx.export(
+            model.eval(),
+            tuple(torch.from_numpy(value) for value in example.values()),
+            str(folder / "model.onnx"),
+            input_names=list(example),
+            output_names=list(outputs),
+            dynamic_axes={name: dict(named) for name, named in axes.items()},
+            opset_version=opset,
+            dynamo=False,
+        )
+
+
+def export_classifier(model: torch.nn.Module, workspace: Workspace, folder: Path) -> None:
+    images = workspace.images("evaluation", 3)
+    export(model, folder, {"input": photos(images[:1])}, [BATCH], {"logits": BATCH}, 17)
+    save_inputs(folder, "1x224", {"input": photos(images[:1])})
+    save_inputs(folder, "2x224", {"input": photos(images[1:])})
+
+
+def resnet50(workspace: Workspace, folder: Path) -> None:
+    model = transformers.AutoModelForImageClassification.from_pretrained("microsoft/resnet-50")
+    export_classifier(FirstOutput(model, ["pixel_values"]), workspace, folder)
+
+
+def resnet18(workspace: Workspace, folder: Path) -> None:
+    model = torchvision.models.resnet18()
+    model.load_state_dict(load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")))
+    export_classifier(model, workspace, folder)
+
+
+def mobilenetv2(workspace: Workspace, folder: Path) -> None:
+    """Seeded weights, not trained ones: fit for timing and comparing bits, not for accuracy."""
+    torch.manual_seed(0)
+    model = torchvision.models.mobilenet_v2()
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.momentum = 1.0
+            torch.nn.init.uniform_(layer.weight, 0.5, 1.0)
+            torch.nn.init.normal_(layer.bias, 0.5, 0.3)
+    # One pass in training mode takes the statistics from real photos, so that activations keep a realistic range.
+    with torch.no_grad():
+        model.train()(torch.from_numpy(photos(workspace.images("calibration", 16))))
+    export_classifier(model, workspace, folder)
+
+
+def vit(workspace: Workspace, folder: Path) -> None:
+    model = transformers.AutoModelForImageClassification.from_pretrained("google/vit-base-patch16-224")
+    pixels = photos(workspace.images("evaluation", 3), mean=HALF, std=HALF)
+    export(FirstOutput(model, ["pixel_values"]), folder, {"input": pixels[:1]}, [BATCH], {"logits": BATCH}, 17)
+    save_inputs(folder, "1x224", {"input": pixels[:1]})
+    save_inputs(folder, "2x224", {"input": pixels[1:]})
+
+
+def save_tokenizer(repository: str, folder: Path) -> None:
+    transformers.AutoTokenizer.from_pretrained(repository).backend_tokenizer.save(str(folder / "tokenizer.json"))
+
+
+def text_example(names: Sequence[str]) -> Feed:
+    """Holds padding, or tracing would drop the attention mask."""
+    example = {name: np.ones((2, 8), np.int64) for name in names}
+    example["attention_mask"][1, 5:] = 0
+    return example
+
+
+def distilbert(workspace: Workspace, folder: Path) -> None:
+    repository = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(repository, attn_implementation="eager")
+    names = ["input_ids", "attention_mask"]
+    export(FirstOutput(model, names), folder, text_example(names), [TOKENS] * 2, {"logits": BATCH}, 14)
+    save_tokenizer(repository, folder)
+    save_text_inputs(workspace, folder)
+
+
+def bert(repository: str, attention: str, opset: int, workspace: Workspace, folder: Path) -> None:
+    model = transformers.AutoModel.from_pretrained(repository, attn_implementation=attention)
+    names = ["input_ids", "attention_mask", "token_type_ids"]
+    export(FirstOutput(model, names), folder, text_example(names), [TOKENS] * 3, {"last_hidden_state": TOKENS}, opset)
+    save_tokenizer(repository, folder)
+    save_text_inputs(workspace, folder)
+
+
+def whisper_encoder(_: Workspace, folder: Path) -> None:
+    """The inputs are log-mel features of synthetic sweeps, since the data folder holds no speech."""
+    repository = "openai/whisper-tiny"
+    seconds = np.arange(5 * 16000) / 16000
+    sounds = [0.3 * np.sin(2 * np.pi * pitch * seconds * (1 + seconds / 4)) for pitch in (110, 220, 330)]
+    extractor = transformers.AutoFeatureExtractor.from_pretrained(repository)
+    features = extractor(sounds, sampling_rate=16000, return_tensors="np")["input_features"]
+    model = FirstOutput(transformers.AutoModel.from_pretrained(repository).encoder, ["input_features"])
+    export(model, folder, {"input_features": features[:1]}, [BATCH], {"last_hidden_state": BATCH}, 17)
+    save_inputs(folder, "1x3000", {"input_features": features[:1]})
+    save_inputs(folder, "2x3000", {"input_features": features[1:]})
+
+
+def distilgpt2(workspace: Workspace, folder: Path) -> None:
+    repository = "distilbert/distilgpt2"
+    model = transformers.AutoModelForCausalLM.from_pretrained(repository, attn_implementation="eager")
+    slots = [f"{layer}.{half}" for layer in range(model.config.n_layer) for half in ("key", "value")]
+    ids = np.array(transformers.AutoTokenizer.from_pretrained(repository)(workspace.sentences()[2])["input_ids"])
+
+    def feed(batch: int, length: int, past: int) -> Feed:
+        heads = model.config.n_head
+        cache = np.zeros((batch, heads, past, model.config.n_embd // heads), np.float32)
+        return {
+            "input_ids": ids[: batch * length].reshape(batch, length),
+            "attention_mask": np.ones((batch, past + length), np.int64),
+            "position_ids": np.tile(np.arange(past, past + length), (batch, 1)),
+        } | {f"past_key_values.{slot}": cache for slot in slots}
+
+    inputs = [TOKENS, {0: "batch", 1: "total"}, TOKENS] + [{0: "batch", 2: "past"}] * len(slots)
+    outputs = {"logits": TOKENS} | {f"present.{slot}": {0: "batch", 2: "total"} for slot in slots}
+    export(CachedDecoder(model), folder, feed(2, 3, 4), inputs, outputs, 14)
+    save_tokenizer(repository, folder)
+    save_inputs(folder, "1x7", feed(1, 7, 0))
+    save_inputs(folder, "2x4", feed(2, 4, 0))
+
+
+RECIPES = {
+    "resnet50": Recipe(resnet50),
+    "resnet18": Recipe(resnet18),
+    "mobilenetv2": Recipe(mobilenetv2),
+    "distilbert-sst2": Recipe(distilbert),
+    "bert-base": Recipe(partial(bert, "google-bert/bert-base-uncased", "eager", 17)),
+    "bert-multilingual": Recipe(partial(bert, "google-bert/bert-base-multilingual-cased", "sdpa", 14)),
+    "vit-b16": Recipe(vit),
+    "whisper-tiny-encoder": Recipe(whisper_encoder),
+    "distilgpt2": Recipe(distilgpt2),
+}
