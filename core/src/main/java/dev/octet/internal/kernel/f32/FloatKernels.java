@@ -1,4 +1,19 @@
 package dev.octet.internal.kernel.f32;
 
-/** The inner loops of float32 operators: primitive arrays and offsets, one call a tile. */
-public interface FloatKernels {}
+/**
+ * The float32 inner loops. Every implementation gives the same bits: lanes span independent
+ * outputs, and no kernel chooses an order of summation.
+ */
+public interface FloatKernels {
+  /** The tiles of a matrix product. */
+  ProductKernels products();
+
+  /** Transcendental functions over arrays. */
+  FunctionKernels functions();
+
+  /** Arithmetic along one row. */
+  RowKernels rows();
+
+  /** Sums and maxima across rows, for sliding windows and vector-matrix products. */
+  WindowKernels windows();
+}

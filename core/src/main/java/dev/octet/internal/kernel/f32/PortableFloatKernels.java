@@ -1,4 +1,29 @@
 package dev.octet.internal.kernel.f32;
 
-/** The float32 kernels in plain Java. */
-public final class PortableFloatKernels implements FloatKernels {}
+/** The float32 kernels in plain Java, for a JVM without the vector module. */
+public final class PortableFloatKernels implements FloatKernels {
+  private static final ProductKernels PRODUCTS = new PortableProducts();
+  private static final FunctionKernels FUNCTIONS = new PortableFunctions();
+  private static final RowKernels ROWS = new PortableRows();
+  private static final WindowKernels WINDOWS = new PortableWindows();
+
+  @Override
+  public ProductKernels products() {
+    return PRODUCTS;
+  }
+
+  @Override
+  public FunctionKernels functions() {
+    return FUNCTIONS;
+  }
+
+  @Override
+  public RowKernels rows() {
+    return ROWS;
+  }
+
+  @Override
+  public WindowKernels windows() {
+    return WINDOWS;
+  }
+}

@@ -1,6 +1,38 @@
 package dev.octet.internal.vector.f32;
 
 import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.kernel.f32.ProductKernels;
+import dev.octet.internal.kernel.f32.RowKernels;
+import dev.octet.internal.kernel.f32.WindowKernels;
+/** The float32 kernels on the Vector API, at the CPU's own vector width. */
+public final class VectorFloatKernels implements FloatKernels {
+  private static final ProductKernels PRODUCTS = new VectorProducts(hasThirtyTwoRegisters());
+  private static final FunctionKernels FUNCTIONS = new VectorFunctions();
+  private static final RowKernels ROWS = new VectorRows();
+  private static final WindowKernels WINDOWS = new VectorWindows();
 
-/** The float32 kernels on the Vector API. */
-public final class VectorFloatKernels implements FloatKernels {}
+  private static boolean hasThirtyTwoRegisters() {
+    return FloatLanes.SPECIES.vectorBitSize() == 512 || "aarch64".equals(System.getProperty("os.arch"));
+  }
+
+  @Override
+  public ProductKernels products() {
+    return PRODUCTS;
+  }
+
+  @Override
+  public FunctionKernels functions() {
+    return FUNCTIONS;
+  }
+
+  @Override
+  public RowKernels rows() {
+    return ROWS;
+  }
+
+  @Override
+  public WindowKernels windows() {
+    return WINDOWS;
+  }
+}

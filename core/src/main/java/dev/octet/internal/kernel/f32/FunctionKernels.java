@@ -1,0 +1,19 @@
+package dev.octet.internal.kernel.f32;
+
+/** The functions of {@link FloatFunctions} over arrays, each an {@link ArrayFunction}. */
+public interface FunctionKernels {
+  /** The error function. */
+  void erf(float[] x, int xAt, float[] y, int yAt, int n);
+
+  /** Gelu in its exact form. */
+  void gelu(float[] x, int xAt, float[] y, int yAt, int n);
+
+  /** The hyperbolic tangent. */
+  void tanh(float[] x, int xAt, float[] y, int yAt, int n);
+
+  /** The logistic function. */
+  void sigmoid(float[] x, int xAt, float[] y, int yAt, int n);
+
+  /** {@link FloatFunctions#exp} of {@code x - max}. */
+  void exp(float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n);
+}

@@ -1,0 +1,27 @@
+package dev.octet.internal.kernel.f32;
+
+/**
+ * Arithmetic on {@code n} adjacent floats. Each operation rounds by itself: none is fused. The
+ * output range may be the very same as an input range.
+ */
+public interface RowKernels {
+  /** {@code y = a + b}. */
+  void add(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n);
+
+  /** {@code y = a * b}. */
+  void multiply(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n);
+
+  /** {@code y = x * scale + shift}; a shift of {@code -0f} changes nothing. */
+  void scale(float[] x, int xAt, float scale, float shift, float[] y, int yAt, int n);
+
+  /** {@code y = clamp(x + shift, low, high)}, keeping NaN. */
+  void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n);
+
+  /** {@code y = (x - mean) / deviation * gain}. */
+  void normalize(
+      float[] x, int xAt, float mean, float deviation, float[] gain, int gainAt,
+      float[] y, int yAt, int n);
+
+  /** The largest value that is not NaN, or negative infinity. A zero may have either sign. */
+  float max(float[] x, int xAt, int n);
+}

@@ -1,0 +1,26 @@
+package dev.octet.internal.vector.f32;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+/** The one vector shape that all float kernels use. */
+final class FloatLanes {
+  /** The widest that the CPU has, up to 512 bits. */
+  static final VectorSpecies<Float> SPECIES =
+      FloatVector.SPECIES_PREFERRED.vectorBitSize() > 512
+          ? FloatVector.SPECIES_512
+          : FloatVector.SPECIES_PREFERRED;
+
+  static final int LANES = SPECIES.length();
+
+  private FloatLanes() {}
+
+  /** The part of {@code n} elements that whole vectors cover. */
+  static int whole(int n) {
+    return n & -LANES;
+  }
+
+  /** For static constants only: a vector that a call returns inside a kernel may be boxed. */
+  static FloatVector constant(float value) {
+    return FloatVector.broadcast(SPECIES, value);
+  }
+}

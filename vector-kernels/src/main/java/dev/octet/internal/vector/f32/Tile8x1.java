@@ -1,0 +1,57 @@
+package dev.octet.internal.vector.f32;
+
+import jdk.incubator.vector.FloatVector;
+import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
+import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
+import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static dev.octet.internal.vector.f32.VectorProducts.WIDTH;
+
+/**
+ * Eight rows by one vector, for a last panel that is at most half full.
+ */
+final class Tile8x1 {
+  private Tile8x1() {}
+
+  static void multiply(
+      float[] left, int from, int to, float[] panel, int panelAt, float alpha,
+      float[] start, int startAt, float[] sums, int sumAt) {
+    FloatVector t00 = FloatVector.zero(SPECIES);
+    FloatVector t10 = t00;
+    FloatVector t20 = t00;
+    FloatVector t30 = t00;
+    FloatVector t40 = t00;
+    FloatVector t50 = t00;
+    FloatVector t60 = t00;
+    FloatVector t70 = t00;
+    int origin = panelAt - from * WIDTH;
+    for (int k = from; k < to; k++) {
+      FloatVector b0 = FloatVector.fromArray(SPECIES, panel, origin + k * WIDTH);
+      FloatVector a = FloatVector.broadcast(SPECIES, left[k]);
+      t00 = a.fma(b0, t00);
+      a = FloatVector.broadcast(SPECIES, left[k + LEFT_STRIDE]);
+      t10 = a.fma(b0, t10);
+      a = FloatVector.broadcast(SPECIES, left[k + 2 * LEFT_STRIDE]);
+      t20 = a.fma(b0, t20);
+      a = FloatVector.broadcast(SPECIES, left[k + 3 * LEFT_STRIDE]);
+      t30 = a.fma(b0, t30);
+      a = FloatVector.broadcast(SPECIES, left[k + 4 * LEFT_STRIDE]);
+      t40 = a.fma(b0, t40);
+      a = FloatVector.broadcast(SPECIES, left[k + 5 * LEFT_STRIDE]);
+      t50 = a.fma(b0, t50);
+      a = FloatVector.broadcast(SPECIES, left[k + 6 * LEFT_STRIDE]);
+      t60 = a.fma(b0, t60);
+      a = FloatVector.broadcast(SPECIES, left[k + 7 * LEFT_STRIDE]);
+      t70 = a.fma(b0, t70);
+    }
+    FloatVector scale = FloatVector.broadcast(SPECIES, alpha);
+    t00.fma(scale, FloatVector.fromArray(SPECIES, start, startAt)).intoArray(sums, sumAt);
+    t10.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE)).intoArray(sums, sumAt + SUM_STRIDE);
+    t20.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE)).intoArray(sums, sumAt + 2 * SUM_STRIDE);
+    t30.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE)).intoArray(sums, sumAt + 3 * SUM_STRIDE);
+    t40.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE)).intoArray(sums, sumAt + 4 * SUM_STRIDE);
+    t50.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE)).intoArray(sums, sumAt + 5 * SUM_STRIDE);
+    t60.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE)).intoArray(sums, sumAt + 6 * SUM_STRIDE);
+    t70.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE)).intoArray(sums, sumAt + 7 * SUM_STRIDE);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.octet.internal.vector.f32;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import dev.octet.internal.kernel.f32.ProductKernels;
+import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+
+/** Covers a strip with register tiles, two vectors to a panel. */
+final class VectorProducts implements ProductKernels {
+  static final int WIDTH = 2 * LANES;
+
+  private static final int HALF_STRIP = STRIP_ROWS / 2;
+
+  /** {@code fma(t, alpha, -0f)} is exactly {@code t * alpha}, so one tile serves every block. */
+  private static final float[] NEGATIVE_ZEROS = new float[STRIP_ROWS * SUM_STRIDE];
+
+  static {
+    Arrays.fill(NEGATIVE_ZEROS, -0f);
+  }
+
+  private final boolean tallTiles;
+
+  VectorProducts(boolean tallTiles) {
+    this.tallTiles = tallTiles;
+  }
+
+  @Override
+  public int panelWidth() {
+    return WIDTH;
+  }
+
+  @Override
+  public void packRow(float[] x, int xAt, float[] panels, int panelAt, int panelStride, int n) {
+    int end = Math.min(n, x.length - xAt - WIDTH + 1);
+    int i = 0;
+    int at = panelAt;
+    for (; i < end; i += WIDTH, at += panelStride) {
+      FloatVector.fromArray(SPECIES, x, xAt + i).intoArray(panels, at);
+      FloatVector.fromArray(SPECIES, x, xAt + i + LANES).intoArray(panels, at + LANES);
+    }
+    if (i < n) {
+      System.arraycopy(x, xAt + i, panels, at, n - i);
+    }
+  }
+
+  @Override
+  public void multiply(
+      float[] left, int from, int to, int rows,
+      float[] panels, int panelAt, int panelStride, int columns,
+      float alpha, boolean first, float[] sums) {
+    float[] start = first ? NEGATIVE_ZEROS : sums;
+    for (int column = 0, at = panelAt; column < columns; column += WIDTH, at += panelStride) {
+      int startAt = first ? 0 : column;
+      if (rows <= HALF_STRIP) {
+        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+      } else if (columns - column <= LANES) {
+        Tile8x1.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+      } else if (tallTiles) {
+        Tile8x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+      } else {
+        int lower = HALF_STRIP * LEFT_STRIDE;
+        int lowerSums = HALF_STRIP * SUM_STRIDE;
+        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+        Tile4x2.multiply(left, from + lower, to + lower, panels, at, alpha, start, first ? 0 : column + lowerSums, sums, column + lowerSums);
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.octet.internal.vector.f32;
+
+import jdk.incubator.vector.FloatVector;
+import dev.octet.internal.kernel.f32.PortableRows;
+import dev.octet.internal.kernel.f32.RowKernels;
+import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static dev.octet.internal.vector.f32.FloatLanes.whole;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LT;
+import static jdk.incubator.vector.VectorOperators.MAX;
+
+/** Row arithmetic on whole vectors. */
+final class VectorRows implements RowKernels {
+  private static final RowKernels TAIL = new PortableRows();
+
+  @Override
+  public void add(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
+    int whole = whole(n);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector.fromArray(SPECIES, a, aAt + i).add(FloatVector.fromArray(SPECIES, b, bAt + i)).intoArray(y, yAt + i);
+    }
+    TAIL.add(a, aAt + whole, b, bAt + whole, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public void multiply(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
+    int whole = whole(n);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector.fromArray(SPECIES, a, aAt + i).mul(FloatVector.fromArray(SPECIES, b, bAt + i)).intoArray(y, yAt + i);
+    }
+    TAIL.multiply(a, aAt + whole, b, bAt + whole, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public void scale(float[] x, int xAt, float scale, float shift, float[] y, int yAt, int n) {
+    int whole = whole(n);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector.fromArray(SPECIES, x, xAt + i).mul(scale).add(shift).intoArray(y, yAt + i);
+    }
+    TAIL.scale(x, xAt + whole, scale, shift, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
+    int whole = whole(n);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i).add(shift);
+      v = v.blend(low, v.compare(LT, low));
+      v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
+    }
+    TAIL.clamp(x, xAt + whole, shift, low, high, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public void normalize(
+      float[] x, int xAt, float mean, float deviation, float[] gain, int gainAt,
+      float[] y, int yAt, int n) {
+    int whole = whole(n);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector.fromArray(SPECIES, x, xAt + i).sub(mean).div(deviation)
+          .mul(FloatVector.fromArray(SPECIES, gain, gainAt + i)).intoArray(y, yAt + i);
+    }
+    TAIL.normalize(x, xAt + whole, mean, deviation, gain, gainAt + whole, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public float max(float[] x, int xAt, int n) {
+    if (n < LANES) {
+      return TAIL.max(x, xAt, n);
+    }
+    FloatVector max = FloatVector.broadcast(SPECIES, Float.NEGATIVE_INFINITY);
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + Math.min(i, n - LANES));
+      max = max.blend(v, v.compare(GT, max));
+    }
+    return max.reduceLanes(MAX);
+  }
+}
