@@ -1,6 +1,7 @@
 package dev.octet.internal.kernel.f32;
 
 import dev.octet.internal.math.FloatFunctions;
+
 /** Functions one element at a time; the vector kernels use these for the ends of rows. */
 public final class PortableFunctions implements FunctionKernels {
   @Override
@@ -32,7 +33,8 @@ public final class PortableFunctions implements FunctionKernels {
   }
 
   @Override
-  public void exp(float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n) {
+  public void exp(
+      float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n) {
     for (int i = 0; i < n; i++) {
       y[yAt + i] = FloatFunctions.exp(x[xAt + i] - max, floor, split);
     }

@@ -1,6 +1,7 @@
 package dev.octet.internal.kernel.f32;
 
 import java.util.Arrays;
+
 /**
  * Matrix tiles as loops that the JIT vectorizes by itself.
  *
@@ -28,9 +29,17 @@ final class PortableProducts implements ProductKernels {
 
   @Override
   public void multiply(
-      float[] left, int from, int to, int rows,
-      float[] panels, int panelAt, int panelStride, int columns,
-      float alpha, boolean first, float[] sums) {
+      float[] left,
+      int from,
+      int to,
+      int rows,
+      float[] panels,
+      int panelAt,
+      int panelStride,
+      int columns,
+      float alpha,
+      boolean first,
+      float[] sums) {
     float[][] chains = CHAINS.get();
     for (int row = 0; row < rows; row++) {
       Arrays.fill(chains[row], 0, columns, 0f);

@@ -1,6 +1,7 @@
 package dev.octet.internal.kernel.f32;
 
 import dev.octet.internal.math.FloatFunctions;
+
 /** Row arithmetic as plain loops; the vector kernels use these for the ends of rows. */
 public final class PortableRows implements RowKernels {
   @Override
@@ -25,16 +26,41 @@ public final class PortableRows implements RowKernels {
   }
 
   @Override
-  public void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
+  public void clamp(
+      float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
     for (int i = 0; i < n; i++) {
       y[yAt + i] = FloatFunctions.clamp(x[xAt + i] + shift, low, high);
     }
   }
 
   @Override
+  public void clampSum(
+      float[] x,
+      int xAt,
+      float shift,
+      float[] b,
+      int bAt,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n) {
+    for (int i = 0; i < n; i++) {
+      y[yAt + i] = FloatFunctions.clamp(x[xAt + i] + shift + b[bAt + i], low, high);
+    }
+  }
+
+  @Override
   public void normalize(
-      float[] x, int xAt, float mean, float deviation, float[] gain, int gainAt,
-      float[] y, int yAt, int n) {
+      float[] x,
+      int xAt,
+      float mean,
+      float deviation,
+      float[] gain,
+      int gainAt,
+      float[] y,
+      int yAt,
+      int n) {
     for (int i = 0; i < n; i++) {
       y[yAt + i] = (x[xAt + i] - mean) / deviation * gain[gainAt + i];
     }

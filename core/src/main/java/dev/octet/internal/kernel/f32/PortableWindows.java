@@ -1,7 +1,8 @@
 package dev.octet.internal.kernel.f32;
 
-import java.util.Arrays;
 import dev.octet.internal.math.FloatFunctions;
+import java.util.Arrays;
+
 /** Sums across rows as plain loops; the vector kernels use these for the ends of rows. */
 public final class PortableWindows implements WindowKernels {
   @Override
@@ -41,8 +42,16 @@ public final class PortableWindows implements WindowKernels {
 
   @Override
   public void sumNineRows(
-      float[] w, int wAt, float[] x, int[] rows, float bias, float low, float high,
-      float[] y, int yAt, int n) {
+      float[] w,
+      int wAt,
+      float[] x,
+      int[] rows,
+      float bias,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n) {
     Arrays.fill(y, yAt, yAt + n, 0f);
     addFourRows(w, wAt, x, 0, rows, 0, y, yAt, n);
     addFourRows(w, wAt, x, 0, rows, 4, y, yAt, n);

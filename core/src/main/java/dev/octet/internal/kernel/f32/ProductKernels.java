@@ -42,7 +42,15 @@ public interface ProductKernels {
    * @param panelAt where the first panel holds the row that pairs with {@code left[from]}
    */
   void multiply(
-      float[] left, int from, int to, int rows,
-      float[] panels, int panelAt, int panelStride, int columns,
-      float alpha, boolean first, float[] sums);
+      float[] left,
+      int from,
+      int to,
+      int rows,
+      float[] panels,
+      int panelAt,
+      int panelStride,
+      int columns,
+      float alpha,
+      boolean first,
+      float[] sums);
 }

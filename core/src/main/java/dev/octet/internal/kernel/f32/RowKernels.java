@@ -17,10 +17,30 @@ public interface RowKernels {
   /** {@code y = clamp(x + shift, low, high)}, keeping NaN. */
   void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n);
 
+  /** {@code y = clamp((x + shift) + b, low, high)}, keeping NaN. */
+  void clampSum(
+      float[] x,
+      int xAt,
+      float shift,
+      float[] b,
+      int bAt,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n);
+
   /** {@code y = (x - mean) / deviation * gain}. */
   void normalize(
-      float[] x, int xAt, float mean, float deviation, float[] gain, int gainAt,
-      float[] y, int yAt, int n);
+      float[] x,
+      int xAt,
+      float mean,
+      float deviation,
+      float[] gain,
+      int gainAt,
+      float[] y,
+      int yAt,
+      int n);
 
   /** The largest value that is not NaN, or negative infinity. A zero may have either sign. */
   float max(float[] x, int xAt, int n);

@@ -18,12 +18,20 @@ public interface WindowKernels {
   void addRow(float weight, float[] x, int xAt, float[] y, int yAt, int n);
 
   /**
-   * A whole 3×3 window in one pass: from zero, adds four rows, four rows and one row as above,
-   * then the bias, and clamps.
+   * A whole 3×3 window in one pass: from zero, adds four rows, four rows and one row as above, then
+   * the bias, and clamps.
    */
   void sumNineRows(
-      float[] w, int wAt, float[] x, int[] rows, float bias, float low, float high,
-      float[] y, int yAt, int n);
+      float[] w,
+      int wAt,
+      float[] x,
+      int[] rows,
+      float bias,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n);
 
   /** {@code y = x > y ? x : y}. */
   void maxRow(float[] x, int xAt, float[] y, int yAt, int n);

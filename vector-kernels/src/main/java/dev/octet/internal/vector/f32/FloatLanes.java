@@ -1,14 +1,12 @@
 package dev.octet.internal.vector.f32;
 
+import dev.octet.internal.vector.Width;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
+
 /** The one vector shape that all float kernels use. */
 final class FloatLanes {
-  /** The widest that the CPU has, up to 512 bits. */
-  static final VectorSpecies<Float> SPECIES =
-      FloatVector.SPECIES_PREFERRED.vectorBitSize() > 512
-          ? FloatVector.SPECIES_512
-          : FloatVector.SPECIES_PREFERRED;
+  static final VectorSpecies<Float> SPECIES = VectorSpecies.of(float.class, Width.SHAPE);
 
   static final int LANES = SPECIES.length();
 

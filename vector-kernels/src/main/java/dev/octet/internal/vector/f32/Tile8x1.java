@@ -1,21 +1,27 @@
 package dev.octet.internal.vector.f32;
 
-import jdk.incubator.vector.FloatVector;
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.VectorProducts.WIDTH;
 
-/**
- * Eight rows by one vector, for a last panel that is at most half full.
- */
+import jdk.incubator.vector.FloatVector;
+
+/** Eight rows by one vector, for a last panel that is at most half full. */
 final class Tile8x1 {
   private Tile8x1() {}
 
   static void multiply(
-      float[] left, int from, int to, float[] panel, int panelAt, float alpha,
-      float[] start, int startAt, float[] sums, int sumAt) {
+      float[] left,
+      int from,
+      int to,
+      float[] panel,
+      int panelAt,
+      float alpha,
+      float[] start,
+      int startAt,
+      float[] sums,
+      int sumAt) {
     FloatVector t00 = FloatVector.zero(SPECIES);
     FloatVector t10 = t00;
     FloatVector t20 = t00;
@@ -46,12 +52,19 @@ final class Tile8x1 {
     }
     FloatVector scale = FloatVector.broadcast(SPECIES, alpha);
     t00.fma(scale, FloatVector.fromArray(SPECIES, start, startAt)).intoArray(sums, sumAt);
-    t10.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE)).intoArray(sums, sumAt + SUM_STRIDE);
-    t20.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE)).intoArray(sums, sumAt + 2 * SUM_STRIDE);
-    t30.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE)).intoArray(sums, sumAt + 3 * SUM_STRIDE);
-    t40.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE)).intoArray(sums, sumAt + 4 * SUM_STRIDE);
-    t50.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE)).intoArray(sums, sumAt + 5 * SUM_STRIDE);
-    t60.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE)).intoArray(sums, sumAt + 6 * SUM_STRIDE);
-    t70.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE)).intoArray(sums, sumAt + 7 * SUM_STRIDE);
+    t10.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE))
+        .intoArray(sums, sumAt + SUM_STRIDE);
+    t20.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 2 * SUM_STRIDE);
+    t30.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 3 * SUM_STRIDE);
+    t40.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 4 * SUM_STRIDE);
+    t50.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 5 * SUM_STRIDE);
+    t60.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 6 * SUM_STRIDE);
+    t70.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 7 * SUM_STRIDE);
   }
 }

@@ -1,21 +1,28 @@
 package dev.octet.internal.vector.f32;
 
-import jdk.incubator.vector.FloatVector;
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.VectorProducts.WIDTH;
 
-/**
- * Eight rows by two vectors, for the 32 registers of AVX-512 and NEON.
- */
+import jdk.incubator.vector.FloatVector;
+
+/** Eight rows by two vectors, for the 32 registers of AVX-512 and NEON. */
 final class Tile8x2 {
   private Tile8x2() {}
 
   static void multiply(
-      float[] left, int from, int to, float[] panel, int panelAt, float alpha,
-      float[] start, int startAt, float[] sums, int sumAt) {
+      float[] left,
+      int from,
+      int to,
+      float[] panel,
+      int panelAt,
+      float alpha,
+      float[] start,
+      int startAt,
+      float[] sums,
+      int sumAt) {
     FloatVector t00 = FloatVector.zero(SPECIES);
     FloatVector t01 = t00;
     FloatVector t10 = t00;
@@ -63,20 +70,35 @@ final class Tile8x2 {
     }
     FloatVector scale = FloatVector.broadcast(SPECIES, alpha);
     t00.fma(scale, FloatVector.fromArray(SPECIES, start, startAt)).intoArray(sums, sumAt);
-    t01.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + LANES)).intoArray(sums, sumAt + LANES);
-    t10.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE)).intoArray(sums, sumAt + SUM_STRIDE);
-    t11.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE + LANES)).intoArray(sums, sumAt + SUM_STRIDE + LANES);
-    t20.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE)).intoArray(sums, sumAt + 2 * SUM_STRIDE);
-    t21.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE + LANES)).intoArray(sums, sumAt + 2 * SUM_STRIDE + LANES);
-    t30.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE)).intoArray(sums, sumAt + 3 * SUM_STRIDE);
-    t31.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE + LANES)).intoArray(sums, sumAt + 3 * SUM_STRIDE + LANES);
-    t40.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE)).intoArray(sums, sumAt + 4 * SUM_STRIDE);
-    t41.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE + LANES)).intoArray(sums, sumAt + 4 * SUM_STRIDE + LANES);
-    t50.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE)).intoArray(sums, sumAt + 5 * SUM_STRIDE);
-    t51.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE + LANES)).intoArray(sums, sumAt + 5 * SUM_STRIDE + LANES);
-    t60.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE)).intoArray(sums, sumAt + 6 * SUM_STRIDE);
-    t61.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE + LANES)).intoArray(sums, sumAt + 6 * SUM_STRIDE + LANES);
-    t70.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE)).intoArray(sums, sumAt + 7 * SUM_STRIDE);
-    t71.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE + LANES)).intoArray(sums, sumAt + 7 * SUM_STRIDE + LANES);
+    t01.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + LANES))
+        .intoArray(sums, sumAt + LANES);
+    t10.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE))
+        .intoArray(sums, sumAt + SUM_STRIDE);
+    t11.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + SUM_STRIDE + LANES);
+    t20.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 2 * SUM_STRIDE);
+    t21.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + 2 * SUM_STRIDE + LANES);
+    t30.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 3 * SUM_STRIDE);
+    t31.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + 3 * SUM_STRIDE + LANES);
+    t40.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 4 * SUM_STRIDE);
+    t41.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + 4 * SUM_STRIDE + LANES);
+    t50.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 5 * SUM_STRIDE);
+    t51.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + 5 * SUM_STRIDE + LANES);
+    t60.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 6 * SUM_STRIDE);
+    t61.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + 6 * SUM_STRIDE + LANES);
+    t70.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE))
+        .intoArray(sums, sumAt + 7 * SUM_STRIDE);
+    t71.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE + LANES))
+        .intoArray(sums, sumAt + 7 * SUM_STRIDE + LANES);
   }
 }

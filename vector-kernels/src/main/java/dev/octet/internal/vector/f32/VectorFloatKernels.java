@@ -5,6 +5,8 @@ import dev.octet.internal.kernel.f32.FunctionKernels;
 import dev.octet.internal.kernel.f32.ProductKernels;
 import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.f32.WindowKernels;
+import dev.octet.internal.vector.Width;
+
 /** The float32 kernels on the Vector API, at the CPU's own vector width. */
 public final class VectorFloatKernels implements FloatKernels {
   private static final ProductKernels PRODUCTS = new VectorProducts(hasThirtyTwoRegisters());
@@ -13,7 +15,7 @@ public final class VectorFloatKernels implements FloatKernels {
   private static final WindowKernels WINDOWS = new VectorWindows();
 
   private static boolean hasThirtyTwoRegisters() {
-    return FloatLanes.SPECIES.vectorBitSize() == 512 || "aarch64".equals(System.getProperty("os.arch"));
+    return Width.BITS == 512 || "aarch64".equals(System.getProperty("os.arch"));
   }
 
   @Override

@@ -1,10 +1,5 @@
 package dev.octet.internal.vector.f32;
 
-import dev.octet.internal.math.FloatFunctions;
-import jdk.incubator.vector.FloatVector;
-import dev.octet.internal.kernel.f32.FunctionKernels;
-import jdk.incubator.vector.IntVector;
-import dev.octet.internal.kernel.f32.PortableFunctions;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.FloatLanes.constant;
@@ -13,10 +8,15 @@ import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LT;
 
+import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.kernel.f32.PortableFunctions;
+import dev.octet.internal.math.FloatFunctions;
 import dev.octet.internal.math.FloatFunctions.Erf;
 import dev.octet.internal.math.FloatFunctions.Exp;
 import dev.octet.internal.math.FloatFunctions.Sigmoid;
 import dev.octet.internal.math.FloatFunctions.Tanh;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 
 /**
  * {@link FloatFunctions}, operation for operation, on whole vectors.
@@ -165,7 +165,8 @@ final class VectorFunctions implements FunctionKernels {
   }
 
   @Override
-  public void exp(float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n) {
+  public void exp(
+      float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n) {
     int whole = whole(n);
     // The exponent is read from the low bits of the rounded sum; the shift drops the others.
     int splitBits = Float.floatToRawIntBits(FloatFunctions.ROUNDER) + split;

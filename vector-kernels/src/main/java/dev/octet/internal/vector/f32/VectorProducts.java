@@ -1,10 +1,11 @@
 package dev.octet.internal.vector.f32;
 
-import java.util.Arrays;
-import jdk.incubator.vector.FloatVector;
-import dev.octet.internal.kernel.f32.ProductKernels;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+
+import dev.octet.internal.kernel.f32.ProductKernels;
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
 
 /** Covers a strip with register tiles, two vectors to a panel. */
 final class VectorProducts implements ProductKernels {
@@ -46,9 +47,17 @@ final class VectorProducts implements ProductKernels {
 
   @Override
   public void multiply(
-      float[] left, int from, int to, int rows,
-      float[] panels, int panelAt, int panelStride, int columns,
-      float alpha, boolean first, float[] sums) {
+      float[] left,
+      int from,
+      int to,
+      int rows,
+      float[] panels,
+      int panelAt,
+      int panelStride,
+      int columns,
+      float alpha,
+      boolean first,
+      float[] sums) {
     float[] start = first ? NEGATIVE_ZEROS : sums;
     for (int column = 0, at = panelAt; column < columns; column += WIDTH, at += panelStride) {
       int startAt = first ? 0 : column;
@@ -62,7 +71,17 @@ final class VectorProducts implements ProductKernels {
         int lower = HALF_STRIP * LEFT_STRIDE;
         int lowerSums = HALF_STRIP * SUM_STRIDE;
         Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
-        Tile4x2.multiply(left, from + lower, to + lower, panels, at, alpha, start, first ? 0 : column + lowerSums, sums, column + lowerSums);
+        Tile4x2.multiply(
+            left,
+            from + lower,
+            to + lower,
+            panels,
+            at,
+            alpha,
+            start,
+            first ? 0 : column + lowerSums,
+            sums,
+            column + lowerSums);
       }
     }
   }

@@ -1,14 +1,15 @@
 package dev.octet.internal.vector.f32;
 
-import jdk.incubator.vector.FloatVector;
-import dev.octet.internal.kernel.f32.PortableRows;
-import dev.octet.internal.kernel.f32.RowKernels;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.FloatLanes.whole;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.MAX;
+
+import dev.octet.internal.kernel.f32.PortableRows;
+import dev.octet.internal.kernel.f32.RowKernels;
+import jdk.incubator.vector.FloatVector;
 
 /** Row arithmetic on whole vectors. */
 final class VectorRows implements RowKernels {
@@ -18,7 +19,9 @@ final class VectorRows implements RowKernels {
   public void add(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, a, aAt + i).add(FloatVector.fromArray(SPECIES, b, bAt + i)).intoArray(y, yAt + i);
+      FloatVector.fromArray(SPECIES, a, aAt + i)
+          .add(FloatVector.fromArray(SPECIES, b, bAt + i))
+          .intoArray(y, yAt + i);
     }
     TAIL.add(a, aAt + whole, b, bAt + whole, y, yAt + whole, n - whole);
   }
@@ -27,7 +30,9 @@ final class VectorRows implements RowKernels {
   public void multiply(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, a, aAt + i).mul(FloatVector.fromArray(SPECIES, b, bAt + i)).intoArray(y, yAt + i);
+      FloatVector.fromArray(SPECIES, a, aAt + i)
+          .mul(FloatVector.fromArray(SPECIES, b, bAt + i))
+          .intoArray(y, yAt + i);
     }
     TAIL.multiply(a, aAt + whole, b, bAt + whole, y, yAt + whole, n - whole);
   }
@@ -42,7 +47,8 @@ final class VectorRows implements RowKernels {
   }
 
   @Override
-  public void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
+  public void clamp(
+      float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
       FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i).add(shift);
@@ -53,15 +59,50 @@ final class VectorRows implements RowKernels {
   }
 
   @Override
-  public void normalize(
-      float[] x, int xAt, float mean, float deviation, float[] gain, int gainAt,
-      float[] y, int yAt, int n) {
+  public void clampSum(
+      float[] x,
+      int xAt,
+      float shift,
+      float[] b,
+      int bAt,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n) {
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, x, xAt + i).sub(mean).div(deviation)
-          .mul(FloatVector.fromArray(SPECIES, gain, gainAt + i)).intoArray(y, yAt + i);
+      FloatVector v =
+          FloatVector.fromArray(SPECIES, x, xAt + i)
+              .add(shift)
+              .add(FloatVector.fromArray(SPECIES, b, bAt + i));
+      v = v.blend(low, v.compare(LT, low));
+      v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
-    TAIL.normalize(x, xAt + whole, mean, deviation, gain, gainAt + whole, y, yAt + whole, n - whole);
+    TAIL.clampSum(x, xAt + whole, shift, b, bAt + whole, low, high, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public void normalize(
+      float[] x,
+      int xAt,
+      float mean,
+      float deviation,
+      float[] gain,
+      int gainAt,
+      float[] y,
+      int yAt,
+      int n) {
+    int whole = whole(n);
+    for (int i = 0; i < whole; i += LANES) {
+      FloatVector.fromArray(SPECIES, x, xAt + i)
+          .sub(mean)
+          .div(deviation)
+          .mul(FloatVector.fromArray(SPECIES, gain, gainAt + i))
+          .intoArray(y, yAt + i);
+    }
+    TAIL.normalize(
+        x, xAt + whole, mean, deviation, gain, gainAt + whole, y, yAt + whole, n - whole);
   }
 
   @Override

@@ -1,15 +1,16 @@
 package dev.octet.internal.vector.f32;
 
-import jdk.incubator.vector.FloatVector;
-import dev.octet.internal.kernel.f32.PortableWindows;
-import jdk.incubator.vector.VectorMask;
-import jdk.incubator.vector.VectorShuffle;
-import dev.octet.internal.kernel.f32.WindowKernels;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.FloatLanes.whole;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
+
+import dev.octet.internal.kernel.f32.PortableWindows;
+import dev.octet.internal.kernel.f32.WindowKernels;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorShuffle;
 
 /** Sums and maxima across rows, on whole vectors. */
 final class VectorWindows implements WindowKernels {
@@ -31,7 +32,8 @@ final class VectorWindows implements WindowKernels {
     int x3 = xAt + rows[t + 3];
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, x, x0 + i).mul(w0)
+      FloatVector.fromArray(SPECIES, x, x0 + i)
+          .mul(w0)
           .add(FloatVector.fromArray(SPECIES, x, x1 + i).mul(w1))
           .add(FloatVector.fromArray(SPECIES, x, x2 + i).mul(w2))
           .add(FloatVector.fromArray(SPECIES, x, x3 + i).mul(w3))
@@ -52,7 +54,8 @@ final class VectorWindows implements WindowKernels {
     int x1 = xAt + rows[t + 1];
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, x, x0 + i).mul(w0)
+      FloatVector.fromArray(SPECIES, x, x0 + i)
+          .mul(w0)
           .add(FloatVector.fromArray(SPECIES, x, x1 + i).mul(w1))
           .add(FloatVector.fromArray(SPECIES, y, yAt + i))
           .intoArray(y, yAt + i);
@@ -64,7 +67,8 @@ final class VectorWindows implements WindowKernels {
   public void addRow(float weight, float[] x, int xAt, float[] y, int yAt, int n) {
     int whole = whole(n);
     for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, x, xAt + i).mul(weight)
+      FloatVector.fromArray(SPECIES, x, xAt + i)
+          .mul(weight)
           .add(FloatVector.fromArray(SPECIES, y, yAt + i))
           .intoArray(y, yAt + i);
     }
@@ -73,8 +77,16 @@ final class VectorWindows implements WindowKernels {
 
   @Override
   public void sumNineRows(
-      float[] w, int wAt, float[] x, int[] rows, float bias, float low, float high,
-      float[] y, int yAt, int n) {
+      float[] w,
+      int wAt,
+      float[] x,
+      int[] rows,
+      float bias,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n) {
     if (n < LANES) {
       TAIL.sumNineRows(w, wAt, x, rows, bias, low, high, y, yAt, n);
       return;
@@ -84,16 +96,22 @@ final class VectorWindows implements WindowKernels {
     for (int step = 0; step < n; step += LANES) {
       int i = Math.min(step, n - LANES);
       FloatVector upper =
-          FloatVector.fromArray(SPECIES, x, rows[0] + i).mul(w[wAt])
+          FloatVector.fromArray(SPECIES, x, rows[0] + i)
+              .mul(w[wAt])
               .add(FloatVector.fromArray(SPECIES, x, rows[1] + i).mul(w[wAt + 1]))
               .add(FloatVector.fromArray(SPECIES, x, rows[2] + i).mul(w[wAt + 2]))
               .add(FloatVector.fromArray(SPECIES, x, rows[3] + i).mul(w[wAt + 3]));
       FloatVector lower =
-          FloatVector.fromArray(SPECIES, x, rows[4] + i).mul(w[wAt + 4])
+          FloatVector.fromArray(SPECIES, x, rows[4] + i)
+              .mul(w[wAt + 4])
               .add(FloatVector.fromArray(SPECIES, x, rows[5] + i).mul(w[wAt + 5]))
               .add(FloatVector.fromArray(SPECIES, x, rows[6] + i).mul(w[wAt + 6]))
               .add(FloatVector.fromArray(SPECIES, x, rows[7] + i).mul(w[wAt + 7]));
-      FloatVector v = upper.add(lower).add(FloatVector.fromArray(SPECIES, x, rows[8] + i).mul(w[wAt + 8])).add(shift);
+      FloatVector v =
+          upper
+              .add(lower)
+              .add(FloatVector.fromArray(SPECIES, x, rows[8] + i).mul(w[wAt + 8]))
+              .add(shift);
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
@@ -119,7 +137,8 @@ final class VectorWindows implements WindowKernels {
     VectorMask<Float> upperHalf = LANE_NUMBERS.compare(GT, (LANES - 1) / 2f);
     for (int i = 0; i < n; i += LANES) {
       FloatVector first = FloatVector.fromArray(SPECIES, x, xAt + 2 * i).rearrange(EVEN_LANES);
-      FloatVector second = FloatVector.fromArray(SPECIES, x, xAt + 2 * i + LANES).rearrange(EVEN_LANES);
+      FloatVector second =
+          FloatVector.fromArray(SPECIES, x, xAt + 2 * i + LANES).rearrange(EVEN_LANES);
       first.blend(second, upperHalf).intoArray(y, yAt + i);
     }
   }

@@ -1,0 +1,208 @@
+package dev.octet.internal.kernel.f32;
+
+import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
+import static dev.octet.internal.kernel.f32.ProductKernels.MAX_DEPTH;
+import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
+
+import dev.octet.internal.kernel.Scratch;
+import dev.octet.internal.kernel.Workers;
+import java.util.Arrays;
+
+/**
+ * Float32 matrix products with ONNX Runtime's bits.
+ *
+ * <pre>{@code
+ * Gemm gemm = new Gemm(kernels.f32());
+ * PackedMatrix weights = gemm.pack(Matrix.of(w, 0, n, k).transposed());
+ * gemm.multiply(Product.of(Matrix.of(x, 0, m, k), weights, Matrix.of(y, 0, m, n)), workers);
+ * }</pre>
+ *
+ * <p>A task keeps a block of right panels in the second-level cache and sweeps strips of left rows
+ * across it. It uses the scratch slots from {@link #FIRST_SLOT} up.
+ */
+public final class Gemm {
+  public static final int FIRST_SLOT = 12;
+
+  private static final int LEFT_SLOT = FIRST_SLOT;
+  private static final int SUMS_SLOT = FIRST_SLOT + 1;
+  private static final int PANELS_SLOT = FIRST_SLOT + 2;
+
+  /** The slot that an operand may use while it packs. */
+  static final int OPERAND_SLOT = FIRST_SLOT + 3;
+
+  /** Half of a small second-level cache. */
+  private static final int BLOCK_ELEMENTS = 64 * 1024;
+
+  /** Keeps panels from starting in the same cache set. */
+  private static final int PANEL_GAP = 16;
+
+  private final FloatKernels kernels;
+  private final ProductKernels products;
+
+  public Gemm(FloatKernels kernels) {
+    this.kernels = kernels;
+    this.products = kernels.products();
+  }
+
+  /** Lays out a constant right operand for these kernels. */
+  public PackedMatrix pack(Matrix right) {
+    return new PackedMatrix(products, right);
+  }
+
+  /** Computes a product on the run's threads. */
+  public void multiply(Product product, Workers workers) {
+    if (isEmpty(product)) {
+      return;
+    }
+    if (product.order().kind() != SumOrder.Kind.BLOCKS) {
+      int parts = VectorProduct.parts(product);
+      workers.forEach(
+          product.batches() * parts,
+          4 * product.multiplyAdds(),
+          (task, scratch) ->
+              VectorProduct.run(kernels, product, task / parts, task % parts, scratch));
+      return;
+    }
+    Tiling tiling = tiling(product, workers.threads());
+    workers.forEach(
+        product.batches() * tiling.tasks(),
+        product.multiplyAdds(),
+        (task, scratch) ->
+            tile(product, task / tiling.tasks(), tiling, task % tiling.tasks(), scratch));
+  }
+
+  /** Computes a product on the calling thread, for use inside a task. */
+  public void multiply(Product product, Scratch scratch) {
+    if (isEmpty(product)) {
+      return;
+    }
+    Tiling tiling = tiling(product, 1);
+    boolean blocks = product.order().kind() == SumOrder.Kind.BLOCKS;
+    int parts = blocks ? tiling.tasks() : VectorProduct.parts(product);
+    for (int batch = 0; batch < product.batches(); batch++) {
+      for (int part = 0; part < parts; part++) {
+        if (blocks) {
+          tile(product, batch, tiling, part, scratch);
+        } else {
+          VectorProduct.run(kernels, product, batch, part, scratch);
+        }
+      }
+    }
+  }
+
+  private static boolean isEmpty(Product product) {
+    return product.batches() == 0
+        || product.result().rows() == 0
+        || product.result().columns() == 0;
+  }
+
+  private Tiling tiling(Product product, int threads) {
+    Matrix result = product.result();
+    return Tiling.of(
+        result.rows(), result.columns(), product.batches(), products.panelWidth(), threads);
+  }
+
+  private void tile(Product product, int batch, Tiling tiling, int task, Scratch scratch) {
+    int row = task % tiling.rowParts() * tiling.rows();
+    int column = task / tiling.rowParts() * tiling.columns();
+    int rowEnd = row + Math.min(tiling.rows(), product.result().rows() - row);
+    int columns = Math.min(tiling.columns(), product.result().columns() - column);
+    int k = product.left().columns();
+    int block = product.order().block();
+    int maxDepth =
+        Math.max(1, Math.min(MAX_DEPTH, BLOCK_ELEMENTS / tiling.columns()) / block) * block;
+    int from = 0;
+    do {
+      int depth = Math.min(maxDepth, k - from);
+      pass(product, batch, row, rowEnd, column, columns, from, depth, scratch);
+      from += depth;
+    } while (from < k);
+  }
+
+  /** Adds the terms from {@code from} on to a rectangle of the result. */
+  private void pass(
+      Product product,
+      int batch,
+      int firstRow,
+      int rowEnd,
+      int column,
+      int columns,
+      int from,
+      int depth,
+      Scratch scratch) {
+    int width = products.panelWidth();
+    float[] panels;
+    int panelAt = 0;
+    int panelStride = depth * width + PANEL_GAP;
+    if (product.right() instanceof PackedMatrix packed && packed.holdsTogether(column, columns)) {
+      panels = packed.slab(column);
+      panelAt = packed.index(from, column);
+      panelStride = packed.panelStride();
+    } else {
+      panels = scratch.floats(PANELS_SLOT, Tiling.parts(columns, width) * panelStride);
+      product
+          .right()
+          .pack(products, batch, from, depth, column, columns, panels, panelStride, scratch);
+    }
+    float[] left = scratch.floats(LEFT_SLOT, STRIP_ROWS * LEFT_STRIDE);
+    float[] sums = scratch.floats(SUMS_SLOT, ProductKernels.SUMS_LENGTH);
+    boolean fresh = from == 0 && !product.accumulates();
+    boolean last = from + depth == product.left().columns();
+    int block = product.order().block();
+    for (int row = firstRow; row < rowEnd; row += STRIP_ROWS) {
+      int rows = Math.min(STRIP_ROWS, rowEnd - row);
+      copyRows(product.left(), batch, row, rows, from, depth, left, LEFT_STRIDE);
+      if (!fresh) {
+        copyRows(product.result(), batch, row, rows, column, columns, sums, SUM_STRIDE);
+      } else if (depth == 0) {
+        Arrays.fill(sums, 0f);
+      }
+      for (int k = 0; k < depth; k += block) {
+        products.multiply(
+            left,
+            k,
+            Math.min(k + block, depth),
+            rows,
+            panels,
+            panelAt + k * width,
+            panelStride,
+            columns,
+            product.alpha(),
+            fresh && k == 0,
+            sums);
+      }
+      store(product, batch, row, rows, column, columns, sums, last);
+    }
+  }
+
+  private static void copyRows(
+      Matrix source, int batch, int row, int rows, int column, int n, float[] into, int stride) {
+    for (int i = 0; i < rows; i++) {
+      source.copyRow(batch, row + i, column, into, i * stride, n);
+    }
+  }
+
+  private void store(
+      Product product,
+      int batch,
+      int row,
+      int rows,
+      int column,
+      int n,
+      float[] sums,
+      boolean last) {
+    Matrix result = product.result();
+    for (int i = 0; i < rows; i++) {
+      int at = result.index(batch, row + i, column);
+      if (last) {
+        int batchRow = batch * result.rows() + row + i;
+        product
+            .stage()
+            .apply(kernels.rows(), sums, i * SUM_STRIDE, batchRow, column, result.data(), at, n);
+      } else {
+        System.arraycopy(sums, i * SUM_STRIDE, result.data(), at, n);
+      }
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.octet.internal.kernel.f32;
+
+import dev.octet.internal.kernel.Scratch;
+
+/** The right side of a product, which kernels read as panels of a few columns. */
+public interface RightOperand {
+  int columns();
+
+  /** Writes {@code depth} rows of {@code count} columns as panels, the first at index 0. */
+  void pack(
+      ProductKernels kernels,
+      int batch,
+      int row,
+      int depth,
+      int column,
+      int count,
+      float[] panels,
+      int panelStride,
+      Scratch scratch);
+}

@@ -1,0 +1,254 @@
+package dev.octet.internal.kernel.f32;
+
+import java.util.Arrays;
+
+/**
+ * Unfolds one channel under a sliding window, for a run of output positions.
+ *
+ * <p>Each tap of the window gets a contiguous row that holds what it sees at each position. Taps
+ * above one another see the same values some output rows apart, so they share one longer row: a 3×3
+ * window costs about three copies rather than nine.
+ */
+public final class Taps {
+  private final WindowKernels kernels;
+  private final int[] input;
+  private final int[] kernel;
+  private final int[] strides;
+  private final int[] dilations;
+  private final int[] pads;
+  private final int[] output;
+  private final int last;
+  private final int count;
+  private final int inputSize;
+  private final int outputSize;
+
+  /** Taps this many rows apart can share a row... */
+  private final int period;
+
+  /** ...in which they start this far apart. */
+  private final long step;
+
+  /** All arrays have one entry for each spatial axis; {@code pads} are those before the input. */
+  public Taps(
+      FloatKernels kernels,
+      int[] input,
+      int[] kernel,
+      int[] strides,
+      int[] dilations,
+      int[] pads,
+      int[] output) {
+    this.kernels = kernels.windows();
+    this.input = twoAxes(input, 1);
+    this.kernel = twoAxes(kernel, 1);
+    this.strides = twoAxes(strides, 1);
+    this.dilations = twoAxes(dilations, 1);
+    this.pads = twoAxes(pads, 0);
+    this.output = twoAxes(output, 1);
+    last = this.input.length - 1;
+    count = product(kernel);
+    inputSize = product(input);
+    outputSize = product(output);
+    int common = greatestCommonDivisor(this.strides[0], this.dilations[0]);
+    period = this.strides[0] / common;
+    step = last == 1 ? (long) (this.dilations[0] / common) * this.output[1] : Long.MAX_VALUE;
+  }
+
+  private static int[] twoAxes(int[] values, int neutral) {
+    return values.length == 1 ? new int[] {neutral, values[0]} : values;
+  }
+
+  private static int product(int[] extents) {
+    return Arrays.stream(extents).reduce(1, Math::multiplyExact);
+  }
+
+  private static int greatestCommonDivisor(int a, int b) {
+    return b == 0 ? a : greatestCommonDivisor(b, a % b);
+  }
+
+  int count() {
+    return count;
+  }
+
+  int inputSize() {
+    return inputSize;
+  }
+
+  int outputSize() {
+    return outputSize;
+  }
+
+  /** Returns whether the window moves one element at a time and never starts or ends in padding. */
+  boolean isDenseAndUnpadded() {
+    for (int axis = 0; axis <= last; axis++) {
+      long unpadded = input[axis] - (kernel[axis] - 1L) * dilations[axis];
+      if (strides[axis] != 1 || pads[axis] != 0 || output[axis] != unpadded) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns whether this is an undilated plane window as wide as its input. */
+  boolean spansRows() {
+    return isUndilatedPlane() && kernel[1] == input[1];
+  }
+
+  /** Returns whether this is an undilated plane window that is one whole column of its input. */
+  boolean spansColumn() {
+    return isUndilatedPlane() && kernel[0] == input[0] && kernel[1] == 1;
+  }
+
+  private boolean isUndilatedPlane() {
+    return last == 1 && dilations[0] == 1 && dilations[1] == 1;
+  }
+
+  int rank() {
+    return last + 1;
+  }
+
+  int inputWidth() {
+    return input[last];
+  }
+
+  /** Returns the room that {@link #unfold} needs for {@code n} positions. */
+  int room(int n) {
+    return Math.addExact(Math.multiplyExact(count, n), 2 * WindowKernels.OVERRUN);
+  }
+
+  /**
+   * Unfolds the channel at {@code x[xAt]} for {@code n} positions into {@code buffer}, and notes
+   * where each tap's row starts in {@code rows}. Returns the end of what it wrote.
+   */
+  int unfold(
+      float[] x,
+      int xAt,
+      int position,
+      int n,
+      float padding,
+      float[] buffer,
+      int bufferAt,
+      int[] rows,
+      int rowsAt) {
+    int width = kernel[last];
+    int height = count / width;
+    int apart = step < n ? Math.min(period, height) : height;
+    int at = bufferAt;
+    for (int top = 0; top < apart; top++) {
+      int sharing = (height - 1 - top) / apart;
+      int length = n + (int) (sharing * step);
+      for (int column = 0; column < width; column++, at += length) {
+        fill(x, xAt, top, column, position, length, padding, buffer, at);
+        for (int i = 0; i <= sharing; i++) {
+          rows[rowsAt + (top + i * apart) * width + column] = at + (int) (i * step);
+        }
+      }
+    }
+    return at;
+  }
+
+  private void fill(
+      float[] x,
+      int xAt,
+      int tapRow,
+      int tapColumn,
+      int position,
+      int n,
+      float padding,
+      float[] y,
+      int yAt) {
+    int width = output[last];
+    int stride = strides[last];
+    int shift = tapColumn * dilations[last] - pads[last];
+    int inside = shift >= 0 ? 0 : Math.min(width, (-shift - 1) / stride + 1);
+    int beyond = shift >= input[last] ? 0 : Math.min(width, (input[last] - 1 - shift) / stride + 1);
+    if (last == 1 && stride == 1 && strides[0] == 1 && width == input[1] && inside < beyond) {
+      long offset = (long) (tapRow * dilations[0] - pads[0]) * width + shift;
+      copyShifted(x, xAt, position + offset, n, padding, y, yAt);
+      padEdges(position, n, inside, beyond, padding, y, yAt);
+      return;
+    }
+    int row = position / width;
+    for (int done = 0, from = position % width; done < n; row++, from = 0) {
+      int to = from + Math.min(width - from, n - done);
+      int source = sourceRow(row, tapRow);
+      int start = source < 0 ? to : Math.min(Math.max(from, inside), to);
+      int end = Math.max(start, Math.min(to, beyond));
+      int origin = yAt + done - from;
+      if (start < end) {
+        gather(x, xAt + source + start * stride + shift, stride, y, origin + start, end - start);
+      }
+      pad(y, origin + from, origin + start, padding);
+      pad(y, origin + end, origin + to, padding);
+      done += to - from;
+    }
+  }
+
+  /** When input and output rows are equally long, a tap sees the whole plane shifted. */
+  private void copyShifted(
+      float[] x, int xAt, long from, int n, float padding, float[] y, int yAt) {
+    int start = (int) Math.min(n, Math.max(0, -from));
+    int end = (int) Math.max(start, Math.min(n, inputSize - from));
+    if (start < end) {
+      System.arraycopy(x, xAt + (int) (from + start), y, yAt + start, end - start);
+    }
+    pad(y, yAt, yAt + start, padding);
+    pad(y, yAt + end, yAt + n, padding);
+  }
+
+  /** Overwrites the columns into which the shift wrapped a neighbouring row. */
+  private void padEdges(
+      int position, int n, int inside, int beyond, float padding, float[] y, int yAt) {
+    int width = output[1];
+    int phase = position % width;
+    for (int edge = beyond - width; edge < inside; edge++) {
+      int first = (edge < 0 ? edge + width : edge) - phase;
+      for (int i = first < 0 ? first + width : first; i < n; i += width) {
+        y[yAt + i] = padding;
+      }
+    }
+  }
+
+  /** Returns where in its channel the input row lies that a tap sees, or -1 if it is padding. */
+  private int sourceRow(int outputRow, int tapRow) {
+    int offset = 0;
+    int distance = input[last];
+    int outer = outputRow;
+    int tap = tapRow;
+    for (int axis = last - 1; axis >= 0; axis--) {
+      int place = axis == 0 ? outer : outer % output[axis];
+      int index = axis == 0 ? tap : tap % kernel[axis];
+      long coordinate = (long) place * strides[axis] + (long) index * dilations[axis] - pads[axis];
+      if (coordinate < 0 || coordinate >= input[axis]) {
+        return -1;
+      }
+      offset += (int) coordinate * distance;
+      if (axis > 0) {
+        distance *= input[axis];
+        outer /= output[axis];
+        tap /= kernel[axis];
+      }
+    }
+    return offset;
+  }
+
+  private void gather(float[] x, int xAt, int stride, float[] y, int yAt, int n) {
+    if (stride == 1) {
+      System.arraycopy(x, xAt, y, yAt, n);
+    } else if (stride == 2) {
+      kernels.takeEveryOther(x, xAt, y, yAt, n);
+    } else {
+      for (int i = 0; i < n; i++) {
+        y[yAt + i] = x[xAt + i * stride];
+      }
+    }
+  }
+
+  /** Most runs of padding have one element or none, too few for the set-up of a fill. */
+  private static void pad(float[] y, int from, int to, float padding) {
+    if (to - from == 1) {
+      y[from] = padding;
+    } else if (from < to) {
+      Arrays.fill(y, from, to, padding);
+    }
+  }
+}
