@@ -1,6 +1,10 @@
 package dev.octet.internal.op.vision;
 
+import static dev.octet.internal.op.Definition.onnx;
+
 import dev.octet.internal.op.Definition;
+import dev.octet.internal.op.QuantizationRule;
+import dev.octet.internal.op.Window;
 import java.util.List;
 
 /** Operators that resample images or select boxes. */
@@ -8,6 +12,20 @@ public final class VisionOperators {
   private VisionOperators() {}
 
   public static List<Definition> definitions() {
-    return List.of();
+    return List.of(
+        onnx("Resize", 10, (node, target) -> Resize.of(node))
+            .quantized(QuantizationRule.INHERITS_SCALE),
+        onnx("GridSample", 16, (node, target) -> GridSample.of(node)),
+        onnx(
+            "AffineGrid",
+            20,
+            (node, target) -> new AffineGrid(node.getFlag("align_corners", false))),
+        onnx("RoiAlign", 10, (node, target) -> RoiAlign.of(node)),
+        onnx("MaxRoiPool", 1, (node, target) -> MaxRoiPool.of(node)),
+        onnx(
+            "NonMaxSuppression",
+            10,
+            (node, target) -> new NonMaxSuppression(node.getFlag("center_point_box", false))),
+        onnx("Col2Im", 18, (node, target) -> new Col2Im(Window.Attributes.of(node))));
   }
 }
