@@ -31,7 +31,6 @@
         <version>3.10.3</version>
         <configuration>
           <protocVersion>${protobuf.version}</protocVersion>
-          <failOnMissingSources>false</failOnMissingSources>
         </configuration>
         <executions>
           <execution>

@@ -1,0 +1,109 @@
+package dev.octet.internal.onnx;
+
+import dev.octet.OctetException;
+import dev.octet.internal.onnx.proto.TensorProto;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the side files that a model names, and keeps it from naming any outside its folder. */
+final class ExternalData {
+  /** The value of a tensor's data location that means "in a side file". */
+  static final int EXTERNAL = 1;
+
+  private final @Nullable Path model;
+  private final Map<String, WeightFile> files = new LinkedHashMap<>();
+
+  /** Takes null for a model that was not read from a file. */
+  ExternalData(@Nullable Path model) {
+    this.model = model;
+  }
+
+  List<Path> opened() {
+    return files.values().stream().map(WeightFile::path).distinct().toList();
+  }
+
+  /** Returns where a tensor's bytes are; {@code needed} is the length if it states none. */
+  WeightFile.Region locate(TensorProto tensor, long needed) throws IOException {
+    Map<String, String> entries = ModelDecoder.entries(tensor.getExternalDataList());
+    String location = entries.getOrDefault("location", "");
+    WeightFile file = files.get(location);
+    if (file == null) {
+      file = WeightFile.of(resolve(location));
+      files.put(location, file);
+    }
+    long offset = number(entries, "offset", 0);
+    long stated = number(entries, "length", 0);
+    long length = stated == 0 ? needed : stated;
+    if (offset > file.size() || length > file.size() - offset) {
+      throw new OctetException(
+          "offset %s and length %s run past the end of the side file '%s', which has %s bytes;"
+                  .formatted(offset, length, location, file.size())
+              + " it may be truncated or belong to another model");
+    }
+    return new WeightFile.Region(file, offset, length);
+  }
+
+  private Path resolve(String location) throws IOException {
+    if (model == null) {
+      throw new OctetException(
+          "its data is in the side file '" + location + "'; read the model from a Path instead");
+    }
+    Path relative = relativePath(model, location);
+    // In a Hugging Face cache, the model and its side files are links into one folder of blobs.
+    List<Path> folders =
+        List.of(folderOf(model.toAbsolutePath()).toRealPath(), folderOf(model.toRealPath()));
+    for (Path folder : folders) {
+      if (Files.exists(folder.resolve(relative))) {
+        Path real = folder.resolve(relative).toRealPath();
+        if (folders.stream().noneMatch(real::startsWith)) {
+          throw refusal(location, "is a link that leaves the model's folder; copy the file there");
+        }
+        if (!Files.isRegularFile(real)) {
+          throw refusal(location, "is not a regular file");
+        }
+        return real;
+      }
+    }
+    throw refusal(location, "is missing; download or copy it into the model's folder");
+  }
+
+  private static Path relativePath(Path model, String location) {
+    Path path;
+    try {
+      // Models exported on Windows separate folders with backslashes.
+      path = model.getFileSystem().getPath(location.replace('\\', '/')).normalize();
+    } catch (InvalidPathException e) {
+      throw refusal(location, "is not a valid file name here");
+    }
+    if (path.getRoot() != null || location.matches("[A-Za-z]:[/\\\\].*")) {
+      throw refusal(location, "is an absolute path; side files must be in the model's folder");
+    }
+    if (path.startsWith("..")) {
+      throw refusal(location, "lies outside the model's folder, which is not allowed");
+    }
+    return path;
+  }
+
+  private static Path folderOf(Path file) {
+    return Objects.requireNonNull(file.getParent());
+  }
+
+  private static long number(Map<String, String> entries, String key, long fallback) {
+    String text = entries.get(key);
+    if (text != null && !text.matches("[0-9]{1,18}")) {
+      throw new OctetException("the external " + key + " '" + text + "' is not a number of bytes");
+    }
+    return text == null ? fallback : Long.parseLong(text);
+  }
+
+  private static OctetException refusal(String location, String problem) {
+    return new OctetException("the side file '" + location + "' " + problem);
+  }
+}

@@ -1,0 +1,142 @@
+package dev.octet.internal.onnx;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
+import dev.octet.Limits;
+import dev.octet.Limits.Bound;
+import dev.octet.OctetException;
+import dev.octet.internal.file.FileErrors;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.onnx.proto.ModelProto;
+import dev.octet.internal.tensor.Budget;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Parses a model's bytes, and explains those that are not a model. */
+public final class ModelReader {
+  /** A graph, a node and an attribute lie between one graph and the next. */
+  private static final int MESSAGES_PER_LEVEL = 3;
+
+  /** The model, a function, and a value's type down to its extents. */
+  private static final int OTHER_MESSAGES = 12;
+
+  /** The first byte of every model that protobuf wrote: the tag of the IR version. */
+  private static final byte FIRST_TAG = 0x08;
+
+  private ModelReader() {}
+
+  public static ModelDef read(Path file, Limits limits) throws IOException {
+    return read(file, limits, new ExternalData(file));
+  }
+
+  public static ModelDef read(InputStream in, Limits limits) throws IOException {
+    return read(readAll(in, limits), limits);
+  }
+
+  public static ModelDef read(byte[] bytes, Limits limits) throws IOException {
+    return read(bytes, limits, new ExternalData(null));
+  }
+
+  /** Returns the model's file and its side files. */
+  public static List<Path> files(Path file) throws IOException {
+    ExternalData external = new ExternalData(file);
+    Limits unlimited = Limits.defaults();
+    for (Bound bound : Bound.values()) {
+      unlimited = unlimited.with(bound, Long.MAX_VALUE);
+    }
+    if (!Files.exists(file) || Files.isRegularFile(file)) {
+      read(file, unlimited, external);
+    }
+    return Stream.concat(Stream.of(file), external.opened().stream()).toList();
+  }
+
+  private static ModelDef read(Path file, Limits limits, ExternalData external) throws IOException {
+    FileErrors.requireFile(file);
+    if (!Files.isRegularFile(file)) {
+      try (InputStream pipe = Files.newInputStream(file)) {
+        return read(readAll(pipe, limits), limits, external);
+      }
+    }
+    WeightFile weights = WeightFile.of(file);
+    if (weights.isSmall()) {
+      return read(Files.readAllBytes(file), limits, external);
+    }
+    byte[] head;
+    try (InputStream in = Files.newInputStream(file)) {
+      head = in.readNBytes(FileKinds.HEAD_BYTES);
+    }
+    if (weights.size() > Wire.MAX_MESSAGE_BYTES) {
+      throw notAModel(head, "it is above the format's 2 GB; export it with external data");
+    }
+    return decode(head, limits, external, () -> Outline.read(weights, recursionLimit(limits)));
+  }
+
+  private static ModelDef read(byte[] bytes, Limits limits, ExternalData external)
+      throws IOException {
+    CodedInputStream in = Wire.aliasing(bytes);
+    in.setRecursionLimit(recursionLimit(limits));
+    return decode(bytes, limits, external, () -> new Outline(ModelProto.parseFrom(in), List.of()));
+  }
+
+  private static ModelDef decode(
+      byte[] head, Limits limits, ExternalData external, FileErrors.Access<Outline> parser)
+      throws IOException {
+    try {
+      Outline outline = parser.run();
+      ModelProto model = outline.model();
+      if (!model.hasGraph()) {
+        throw notAModel(head, "it holds no graph, so it is truncated or another kind of file");
+      }
+      if (model.getOpsetImportCount() == 0 && model.getIrVersion() >= 3) {
+        throw new OctetException("the model imports no opset; the file may be truncated");
+      }
+      return new ModelDecoder(limits, new TensorDecoder(limits, external)).model(outline);
+    } catch (InvalidProtocolBufferException e) {
+      throw unparsable(head, limits, String.valueOf(e.getMessage()));
+    } catch (StackOverflowError e) {
+      throw new OctetException(
+          OctetException.Kind.LIMIT, "subgraphs are nested too deeply for this thread's stack");
+    }
+  }
+
+  /** Protobuf has one exception for all faults, so only its text tells them apart. */
+  private static OctetException unparsable(byte[] head, Limits limits, String reason) {
+    if (reason.contains("levels of nesting")) {
+      return new OctetException(
+          OctetException.Kind.LIMIT,
+          "subgraphs are nested deeper than the limit %s of %s; raise it if you trust the file"
+              .formatted(Bound.NESTING, limits.get(Bound.NESTING)));
+    }
+    if (head.length > 0 && head[0] == FIRST_TAG) {
+      String fault = reason.contains("truncated") ? "truncated" : "damaged";
+      return new OctetException("the file is " + fault + "; download or export it again");
+    }
+    return notAModel(head, "its bytes are not in that format");
+  }
+
+  private static OctetException notAModel(byte[] head, String otherwise) {
+    return new OctetException("not an ONNX model: " + FileKinds.explain(head).orElse(otherwise));
+  }
+
+  private static int recursionLimit(Limits limits) {
+    int levels = (int) Math.min(limits.get(Bound.NESTING), Short.MAX_VALUE);
+    return levels * MESSAGES_PER_LEVEL + OTHER_MESSAGES;
+  }
+
+  /** Reads no more than could be decoded, so that an endless stream cannot fill the heap. */
+  private static byte[] readAll(InputStream in, Limits limits) throws IOException {
+    long room = Math.min(Runtime.getRuntime().maxMemory() / 3, Wire.MAX_MESSAGE_BYTES);
+    byte[] bytes = in.readNBytes((int) Math.min(room, limits.get(Bound.MEMORY_BYTES)));
+    if (in.read() >= 0) {
+      Budget.checkMemory(limits, bytes.length + 1L);
+      throw room < Wire.MAX_MESSAGE_BYTES
+          ? Budget.heapTooSmall(3 * room)
+          : notAModel(bytes, "it is above the format's 2 GB");
+    }
+    return bytes;
+  }
+}

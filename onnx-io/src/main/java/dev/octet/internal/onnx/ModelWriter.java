@@ -1,0 +1,119 @@
+package dev.octet.internal.onnx;
+
+import dev.octet.OctetException;
+import dev.octet.internal.file.AtomicFile;
+import dev.octet.internal.file.FileErrors;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.onnx.proto.GraphProto;
+import dev.octet.internal.onnx.proto.ModelProto;
+import dev.octet.internal.onnx.proto.TensorProto;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a model, streaming the main graph's weights one at a time. */
+public final class ModelWriter {
+  private final ModelProto model;
+  private final GraphProto graph;
+  private final List<Initializer> initializers = new ArrayList<>();
+
+  /** A tensor message of known size. */
+  private record Initializer(long size, AtomicFile.Content content) {}
+
+  /** Prepares a model with all its tensors inside, or with the larger ones in a side file. */
+  private ModelWriter(ModelDef definition, @Nullable SideFile side) {
+    Function<Constant, TensorProto.Builder> tensors =
+        side == null ? StreamedTensor::whole : side::reference;
+    Map<String, Constant> sparse = new LinkedHashMap<>();
+    for (Map.Entry<String, Constant> entry : definition.graph().initializers().entrySet()) {
+      Constant constant = entry.getValue();
+      if (constant.source() instanceof SparseFields) {
+        sparse.put(entry.getKey(), constant);
+      } else if (side != null || constant.source() instanceof TypedFields) {
+        TensorProto proto = tensors.apply(constant).setName(entry.getKey()).build();
+        initializers.add(new Initializer(proto.getSerializedSize(), proto::writeTo));
+      } else {
+        StreamedTensor tensor = StreamedTensor.of(entry.getKey(), constant);
+        initializers.add(new Initializer(tensor.size(), tensor::writeTo));
+      }
+    }
+    ModelEncoder encoder = new ModelEncoder(tensors);
+    model = encoder.withoutGraph(definition);
+    graph = encoder.graph(definition.graph().withInitializers(sparse));
+  }
+
+  /** Writes a file, with a side file if that is asked for or needed. */
+  public static void write(ModelDef definition, Path file, boolean withSideFile) {
+    ModelWriter writer = FileErrors.at(file, () -> prepare(definition, file, withSideFile));
+    AtomicFile.write(file, writer::writeTo);
+  }
+
+  /** Writes to a stream and returns the number of bytes. */
+  public static long write(ModelDef definition, OutputStream out) throws IOException {
+    ModelWriter writer =
+        inOneFile(definition, new SideFile(definition))
+            .orElseThrow(() -> tooLarge("write it to a Path, so that it can have a side file"));
+    writer.writeTo(out);
+    out.flush();
+    return writer.size();
+  }
+
+  private static ModelWriter prepare(ModelDef definition, Path file, boolean withSideFile)
+      throws IOException {
+    SideFile side = new SideFile(definition);
+    Optional<ModelWriter> whole = withSideFile ? Optional.empty() : inOneFile(definition, side);
+    if (whole.isPresent()) {
+      return whole.get();
+    }
+    side.writeBeside(file);
+    ModelWriter writer = new ModelWriter(definition, side);
+    if (writer.size() > Wire.MAX_MESSAGE_BYTES) {
+      throw tooLarge("that is so even without its weights");
+    }
+    return writer;
+  }
+
+  private static Optional<ModelWriter> inOneFile(ModelDef definition, SideFile side) {
+    return side.tensorBytes() > Wire.MAX_MESSAGE_BYTES
+        ? Optional.empty()
+        : Optional.of(new ModelWriter(definition, null))
+            .filter(writer -> writer.size() <= Wire.MAX_MESSAGE_BYTES);
+  }
+
+  private static OctetException tooLarge(String remedy) {
+    return new OctetException(
+        OctetException.Kind.LIMIT, "the model is too large for the format's 2 GB; " + remedy);
+  }
+
+  private long size() {
+    return Integer.toUnsignedLong(model.getSerializedSize())
+        + Wire.fieldSize(ModelProto.GRAPH_FIELD_NUMBER, graphSize());
+  }
+
+  private long graphSize() {
+    long size = Integer.toUnsignedLong(graph.getSerializedSize());
+    for (Initializer initializer : initializers) {
+      size += Wire.fieldSize(GraphProto.INITIALIZER_FIELD_NUMBER, initializer.size());
+    }
+    return size;
+  }
+
+  /** Fields may come in any order, so the graph goes last and its weights at its end. */
+  private void writeTo(OutputStream out) throws IOException {
+    model.writeTo(out);
+    Wire.startField(ModelProto.GRAPH_FIELD_NUMBER, graphSize(), out);
+    graph.writeTo(out);
+    for (Initializer initializer : initializers) {
+      Wire.startField(GraphProto.INITIALIZER_FIELD_NUMBER, initializer.size(), out);
+      initializer.content().writeTo(out);
+    }
+  }
+}

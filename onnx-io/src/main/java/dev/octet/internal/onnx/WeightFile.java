@@ -1,0 +1,96 @@
+package dev.octet.internal.onnx;
+
+import dev.octet.DataType;
+import dev.octet.OctetException;
+import dev.octet.internal.file.FileErrors;
+import dev.octet.internal.file.RawElements;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * A file that holds weights, as it was when the model was read.
+ *
+ * <p>A small one is copied to the heap and then forgotten. A large one is mapped read-only. The
+ * mapping outlives the file's name, so the file may be deleted or replaced.
+ */
+record WeightFile(Path path, BasicFileAttributes attributes) {
+  /** The most that is copied to the heap rather than mapped. */
+  static final long SMALL_BYTES = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 4);
+
+  /** A buffer holds less than 2 GiB, and a tensor may hold more. */
+  private static final long PIECE_BYTES = 1L << 30;
+
+  /** The bytes of one tensor. */
+  record Region(WeightFile file, long offset, long length) {
+    /** Decodes the region now. */
+    NdArray read(DataType type, Shape shape) throws IOException {
+      try (FileChannel channel = FileChannel.open(file.path())) {
+        byte[] bytes = Channels.newInputStream(channel.position(offset)).readNBytes((int) length);
+        if (bytes.length < length) {
+          throw file.changed();
+        }
+        return RawElements.decode(type, shape, List.of(ByteBuffer.wrap(bytes)));
+      }
+    }
+
+    /** Returns a source that decodes the region each time it is asked. */
+    Supplier<NdArray> map(DataType type, Shape shape) throws IOException {
+      List<ByteBuffer> pieces = new ArrayList<>();
+      try (FileChannel channel = FileChannel.open(file.path())) {
+        for (long done = 0; done < length; done += PIECE_BYTES) {
+          long size = Math.min(PIECE_BYTES, length - done);
+          pieces.add(channel.map(FileChannel.MapMode.READ_ONLY, offset + done, size));
+        }
+      }
+      return () -> FileErrors.at(file.path(), () -> file.decode(type, shape, pieces));
+    }
+  }
+
+  static WeightFile of(Path path) throws IOException {
+    return new WeightFile(path, Files.readAttributes(path, BasicFileAttributes.class));
+  }
+
+  long size() {
+    return attributes.size();
+  }
+
+  boolean isSmall() {
+    return size() <= SMALL_BYTES;
+  }
+
+  private NdArray decode(DataType type, Shape shape, List<ByteBuffer> pieces) throws IOException {
+    if (wasRewritten()) {
+      throw changed();
+    }
+    try {
+      return RawElements.decode(type, shape, pieces);
+    } catch (InternalError e) {
+      // This is how the JVM reports a mapping whose file has shrunk.
+      throw changed();
+    }
+  }
+
+  private boolean wasRewritten() throws IOException {
+    if (!Files.exists(path)) {
+      return false;
+    }
+    BasicFileAttributes now = of(path).attributes();
+    return Objects.equals(now.fileKey(), attributes.fileKey())
+        && (now.size() != size() || !now.lastModifiedTime().equals(attributes.lastModifiedTime()));
+  }
+
+  private OctetException changed() {
+    return new OctetException("the file was changed after the model was read; read it again");
+  }
+}
