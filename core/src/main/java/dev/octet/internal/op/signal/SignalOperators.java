@@ -1,13 +1,34 @@
 package dev.octet.internal.op.signal;
 
+import static dev.octet.internal.op.Definition.onnx;
+
 import dev.octet.internal.op.Definition;
 import java.util.List;
 
-/** Fourier transforms, windows and linear algebra. */
+/** Fourier transforms, their windows and filters, and linear algebra beyond MatMul. */
 public final class SignalOperators {
   private SignalOperators() {}
 
   public static List<Definition> definitions() {
-    return List.of();
+    return List.of(
+        onnx("DFT", 17, Dft::of),
+        onnx(
+            "STFT",
+            17,
+            (node, target) -> new Stft(node.getFlag("onesided", true), target.limits())),
+        CosineWindow.define("HannWindow", 0.5, 0.5, 0),
+        CosineWindow.define("HammingWindow", 25.0 / 46, 21.0 / 46, 0),
+        CosineWindow.define("BlackmanWindow", 0.42, 0.5, 0.08),
+        onnx(
+                "MelWeightMatrix",
+                17,
+                (node, target) -> new MelWeightMatrix(CosineWindow.outputType(node)))
+            .anyType(),
+        onnx("Det", 11, (node, target) -> new Det()),
+        onnx(
+            "Einsum",
+            12,
+            (node, target) ->
+                new Einsum(Equation.Text.parse(node.require("equation", String.class)), target)));
   }
 }

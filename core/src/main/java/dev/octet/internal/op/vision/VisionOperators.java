@@ -26,6 +26,7 @@ public final class VisionOperators {
             "NonMaxSuppression",
             10,
             (node, target) -> new NonMaxSuppression(node.getFlag("center_point_box", false))),
+        onnx("DeformConv", 19, DeformConv::of),
         onnx("Col2Im", 18, (node, target) -> new Col2Im(Window.Attributes.of(node))));
   }
 }
