@@ -1,13 +1,40 @@
 package dev.octet.internal.op.elementwise;
 
 import dev.octet.internal.op.Definition;
+import dev.octet.internal.op.Types;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Operators that work on each element alone, or on broadcast pairs. */
+/** Operators whose every output element depends on the inputs at the same position. */
 public final class ElementwiseOperators {
   private ElementwiseOperators() {}
 
   public static List<Definition> definitions() {
-    return List.of();
+    return Stream.of(
+            UnaryOperators.functions(),
+            UnaryOperators.activations(),
+            BinaryOperators.arithmetic(),
+            BinaryOperators.logic(),
+            forAnyType().map(Definition::anyType).toList())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static Stream<Definition> forAnyType() {
+    return Stream.of(
+        Definition.onnx("Equal", 1, (node, target) -> Comparison.EQUAL),
+        Definition.onnx("Less", 1, (node, target) -> Comparison.LESS),
+        Definition.onnx("LessOrEqual", 12, (node, target) -> Comparison.LESS_OR_EQUAL),
+        Definition.onnx("Greater", 1, (node, target) -> Comparison.GREATER),
+        Definition.onnx("GreaterOrEqual", 12, (node, target) -> Comparison.GREATER_OR_EQUAL),
+        Definition.onnx("IsNaN", 9, (node, target) -> new Classification(Double::isNaN)),
+        Definition.onnx("IsInf", 10, (node, target) -> Classification.infinities(node)),
+        Definition.onnx("Where", 9, (node, target) -> new Where()),
+        Definition.onnx("Dropout", 1, (node, target) -> Dropout.create(node))
+            .noting("Training mode only with a ratio of 0"),
+        Definition.onnx(
+            "Cast", 6, (node, target) -> new Cast(Types.named(node, "to"), Conversion.of(node))),
+        Definition.onnx("CastLike", 15, (node, target) -> new Cast(null, Conversion.of(node))),
+        Definition.onnx("BitCast", 26, (node, target) -> new BitCast(Types.named(node, "to"))));
   }
 }

@@ -1,0 +1,53 @@
+package dev.octet.internal.op;
+
+import dev.octet.DataType;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Storage;
+
+/** The families of element types that the specification's type constraints are made of. */
+public final class Types {
+  private Types() {}
+
+  /** Returns whether this is a floating-point type of at least 16 bits. */
+  public static boolean isReal(DataType type) {
+    return type.isFloat() && type.bits() >= Short.SIZE;
+  }
+
+  /** Returns whether this is an integer type of at least 8 bits. */
+  public static boolean isWhole(DataType type) {
+    return type.isInteger() && type.bits() >= Byte.SIZE;
+  }
+
+  /** Returns whether arithmetic is defined on this type. */
+  public static boolean isNumber(DataType type) {
+    return isReal(type) || isWhole(type);
+  }
+
+  public static boolean isBool(DataType type) {
+    return type == DataType.BOOL;
+  }
+
+  public static boolean isNumberOrBool(DataType type) {
+    return isNumber(type) || isBool(type);
+  }
+
+  /** Returns the type that an attribute names, refusing one that Octet cannot hold. */
+  public static DataType named(Node node, String attribute) {
+    DataType type = DataType.fromCode(node.getInt(attribute));
+    Storage.of(type);
+    return type;
+  }
+
+  /** Orders two integers as {@link NdArray#getLong} gives them for a type. */
+  public static int compare(DataType type, long a, long b) {
+    return type == DataType.UINT64 ? Long.compareUnsigned(a, b) : Long.compare(a, b);
+  }
+
+  /** Orders two elements of a tensor by value: zeros are equal, and NaN is above everything. */
+  public static int compare(NdArray x, int first, int second) {
+    return x.type().isFloat()
+        ? Double.compare(x.getDouble(first) + 0.0, x.getDouble(second) + 0.0)
+        : compare(x.type(), x.getLong(first), x.getLong(second));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.octet.internal.op.elementwise;
+
+import dev.octet.OctetException;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Definition;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.QuantizationRule;
+import dev.octet.internal.op.Types;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
+
+/** Arithmetic, logic and bit operations on broadcast operands. */
+final class BinaryOperators {
+  private static final Binary ADD = Binary.of(FloatLoops::add, (a, b) -> a + b, (a, b) -> a + b);
+  private static final Binary SUM = ADD.taking(Binary.Operands.ONE_OR_MORE);
+
+  private BinaryOperators() {}
+
+  static List<Definition> arithmetic() {
+    return List.of(
+        fixed("Add", 1, ADD).quantized(QuantizationRule.OWN_SCALE),
+        fixed("Sub", 1, Binary.of(FloatLoops::subtract, (a, b) -> a - b, (a, b) -> a - b)),
+        fixed("Mul", 1, Binary.of(FloatLoops::multiply, (a, b) -> a * b, (a, b) -> a * b))
+            .quantized(QuantizationRule.OWN_SCALE),
+        fixed("Div", 1, divide()).noting("An integer division by zero is an error"),
+        Definition.onnx("Mod", 10, (node, target) -> remainder(node.getFlag("fmod", false)))
+            .noting("An integer division by zero is an error"),
+        fixed("Pow", 1, new Pow()),
+        fixed("PRelu", 1, prelu()),
+        fixed("Sum", 1, SUM),
+        fixed("Mean", 1, new Mean(SUM.accepting(Types::isReal))),
+        fixed(
+            "Max",
+            1,
+            Binary.of(FloatLoops::max, Math::max, Math::max)
+                .taking(Binary.Operands.ONE_OR_MORE)
+                .withUnsigned((a, b) -> Long.compareUnsigned(a, b) > 0 ? a : b)),
+        fixed(
+            "Min",
+            1,
+            Binary.of(FloatLoops::min, Math::min, Math::min)
+                .taking(Binary.Operands.ONE_OR_MORE)
+                .withUnsigned((a, b) -> Long.compareUnsigned(a, b) < 0 ? a : b)));
+  }
+
+  static List<Definition> logic() {
+    return List.of(
+        fixed("And", 1, Binary.integer(Types::isBool, (a, b) -> a != 0 && b != 0 ? 1 : 0)),
+        fixed("Or", 1, Binary.integer(Types::isBool, (a, b) -> a != 0 || b != 0 ? 1 : 0)),
+        fixed("Xor", 1, Binary.integer(Types::isBool, (a, b) -> (a != 0) != (b != 0) ? 1 : 0)),
+        fixed("BitwiseAnd", 18, Binary.integer(Types::isWhole, (a, b) -> a & b)),
+        fixed("BitwiseOr", 18, Binary.integer(Types::isWhole, (a, b) -> a | b)),
+        fixed("BitwiseXor", 18, Binary.integer(Types::isWhole, (a, b) -> a ^ b)),
+        Definition.onnx("BitShift", 11, (node, target) -> shift(node)));
+  }
+
+  private static Operator divide() {
+    return Binary.of(FloatLoops::divide, (a, b) -> a / b, (a, b) -> a / divisor(b))
+        .withUnsigned((a, b) -> Long.divideUnsigned(a, divisor(b)));
+  }
+
+  private static Operator remainder(boolean signOfDividend) {
+    Binary signed =
+        signOfDividend
+            ? Binary.of((a, b) -> a % b, (a, b) -> a % divisor(b))
+            : Binary.integer(Types::isWhole, (a, b) -> Math.floorMod(a, divisor(b)));
+    return signed.withUnsigned((a, b) -> Long.remainderUnsigned(a, divisor(b)));
+  }
+
+  private static long divisor(long value) {
+    if (value == 0) {
+      throw new OctetException("an integer is divided by zero");
+    }
+    return value;
+  }
+
+  private static Operator prelu() {
+    return Binary.of(FloatLoops::prelu, (x, s) -> x < 0 ? x * s : x, (x, s) -> x < 0 ? x * s : x)
+        .taking(Binary.Operands.TWO_ONE_WAY)
+        .withUnsigned((x, s) -> x);
+  }
+
+  private static Operator shift(Node node) {
+    String direction = node.require("direction", String.class);
+    LongBinaryOperator shift =
+        switch (direction) {
+          case "LEFT" -> (a, b) -> a << b;
+          case "RIGHT" -> (a, b) -> a >>> b;
+          default -> throw new OctetException("direction must be LEFT or RIGHT, not " + direction);
+        };
+    return Binary.integer(
+        type -> Types.isWhole(type) && type.isUnsigned(),
+        (a, b) -> b < 0 || b >= Long.SIZE ? 0 : shift.applyAsLong(a, b));
+  }
+
+  private static Definition fixed(String type, int since, Operator operator) {
+    return Definition.onnx(type, since, (node, target) -> operator);
+  }
+}
