@@ -5,7 +5,7 @@ import dev.octet.Match;
 /** Softmax along one row, as ONNX Runtime computes it on a CPU with AVX-512 or with AVX2. */
 public final class SoftmaxRows {
   private static final float AVX2_FLOOR = -88.37626f;
-  private static final float AVX512_FLOOR = -103.97208f;
+  private static final float AVX512_FLOOR = -0x1.9fe36ap6f;
   private static final int FLUSH_SUBNORMALS = -127;
   private static final int KEEP_SUBNORMALS = -100;
   private static final int HALF = 8;

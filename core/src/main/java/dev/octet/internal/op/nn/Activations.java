@@ -1,0 +1,88 @@
+package dev.octet.internal.op.nn;
+
+import dev.octet.internal.kernel.f32.Activation;
+import dev.octet.internal.kernel.f32.ArrayFunction;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.kernel.f32.RowKernels;
+import static dev.octet.internal.op.Operator.check;
+
+/** The activations that fused operators name in their attributes, and the Gelu family. */
+final class Activations {
+  private static final float SQRT_2_OVER_PI = 0.7978846f;
+  private static final float CUBIC = 0.035677407f;
+
+  private Activations() {}
+
+  /** Reads {@code activation}, with its parameters in FusedConv's or FusedGemm's spelling. */
+  static Activation of(Node node, FloatKernels kernels) {
+    String name = node.getString("activation", "");
+    return switch (name) {
+      case "" -> Activation.NONE;
+      case "Relu" -> Activation.clamp(0f, Float.POSITIVE_INFINITY);
+      case "Clip" -> {
+        check(node.getFloats("activation_params").length == 2, "Clip needs two activation_params");
+        yield Activation.clamp(parameter(node, 0, 0f), parameter(node, 1, 0f));
+      }
+      case "Tanh" -> Activation.of(kernels.functions()::tanh);
+      case "Sigmoid" -> Activation.of(kernels.functions()::sigmoid);
+      case "Gelu" -> Activation.of(kernels.functions()::gelu);
+      case "LeakyRelu" -> Activation.of(leakyRelu(parameter(node, 0, 0.01f)));
+      case "HardSigmoid" -> Activation.of(hardSigmoid(kernels.rows(), parameter(node, 0, 0.2f), parameter(node, 1, 0.5f)));
+      default -> throw Operator.unsupported("the activation " + name);
+    };
+  }
+
+  private static float parameter(Node node, int index, float fallback) {
+    float[] listed = node.getFloats("activation_params");
+    return index < listed.length
+        ? listed[index]
+        : node.getFloat(index == 0 ? "activation_alpha" : "activation_beta", fallback);
+  }
+
+  private static ArrayFunction leakyRelu(float alpha) {
+    // Signs are unpredictable, so the sign bit selects the factor in place of a branch.
+    float[] factors = {1f, alpha};
+    return (x, xAt, y, yAt, n) -> {
+      for (int i = 0; i < n; i++) {
+        float value = x[xAt + i];
+        y[yAt + i] = value * factors[Float.floatToRawIntBits(value + 0f) >>> 31];
+      }
+    };
+  }
+
+  private static ArrayFunction hardSigmoid(RowKernels rows, float alpha, float beta) {
+    return (x, xAt, y, yAt, n) -> {
+      rows.scale(x, xAt, alpha, beta, y, yAt, n);
+      rows.clamp(y, yAt, -0f, 0f, 1f, y, yAt, n);
+    };
+  }
+
+  /** Gelu through tanh. The two ranges may not overlap. */
+  static ArrayFunction tanhGelu(FloatKernels kernels) {
+    RowKernels rows = kernels.rows();
+    return (x, xAt, y, yAt, n) -> {
+      rows.scale(x, xAt, CUBIC, -0f, y, yAt, n);
+      rows.multiply(y, yAt, x, xAt, y, yAt, n);
+      rows.scale(y, yAt, 1f, SQRT_2_OVER_PI, y, yAt, n);
+      rows.multiply(y, yAt, x, xAt, y, yAt, n);
+      kernels.functions().tanh(y, yAt, y, yAt, n);
+      rows.scale(y, yAt, 0.5f, 0.5f, y, yAt, n);
+      rows.multiply(y, yAt, x, xAt, y, yAt, n);
+    };
+  }
+
+  static double tanhGelu(double x) {
+    return 0.5 * x * (1 + StrictMath.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x * x * x)));
+  }
+
+  /** {@code x * sigmoid(alpha * x)}. The two ranges may not overlap. */
+  static ArrayFunction quickGelu(FloatKernels kernels, float alpha) {
+    return (x, xAt, y, yAt, n) -> {
+      kernels.rows().scale(x, xAt, alpha, -0f, y, yAt, n);
+      kernels.functions().sigmoid(y, yAt, y, yAt, n);
+      kernels.rows().multiply(y, yAt, x, xAt, y, yAt, n);
+    };
+  }
+}

@@ -1,0 +1,44 @@
+package dev.octet.internal.op.nn;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import dev.octet.internal.kernel.Scratch;
+import dev.octet.internal.tensor.Shape;
+/** An input that is broadcast over a tensor whose last axes form rows. */
+final class RowParameter {
+  private final int[] starts;
+
+  /** Where each element of a row lies from its start, or null if they are adjacent. */
+  private final int @Nullable [] places;
+
+  RowParameter(Shape parameter, Shape tensor, int axis) {
+    Strided view = Strided.of(parameter).broadcastTo(tensor);
+    int rowAxes = tensor.rank() - axis;
+    Shape row = tensor.slice(axis, tensor.rank());
+    boolean sameForAllRows = parameter.rank() <= rowAxes;
+    starts = sameForAllRows ? new int[] {0} : view.dropLast(rowAxes).offsets();
+    boolean adjacent = parameter.count(Math.max(0, parameter.rank() - rowAxes), parameter.rank()) == row.count();
+    places = adjacent ? null : new Strided(row, Arrays.copyOfRange(view.strides(), axis, tensor.rank())).offsets();
+  }
+
+  /** Returns the index of the value for one element of a row. */
+  int index(int row, int element) {
+    return starts[starts.length == 1 ? 0 : row] + (places == null ? element : places[element]);
+  }
+
+  /** Returns an array that holds a row's values side by side from {@link #start} on. */
+  float[] values(float[] parameter, int row, Scratch scratch) {
+    if (places == null) {
+      return parameter;
+    }
+    float[] spread = scratch.floats(0, places.length);
+    for (int i = 0; i < places.length; i++) {
+      spread[i] = parameter[index(row, i)];
+    }
+    return spread;
+  }
+
+  int start(int row) {
+    return places == null ? index(row, 0) : 0;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.octet.internal.op.nn;
+
+import dev.octet.DataType;
+import dev.octet.internal.op.Definition;
+import dev.octet.internal.ir.Domains;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.op.Inputs;
+import java.util.List;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.kernel.f32.RowKernels;
+import dev.octet.internal.kernel.Scratch;
+import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.kernel.f32.SoftmaxRows;
+import dev.octet.internal.op.Step;
+/**
+ * Softmax, LogSoftmax and Hardmax. Speed rewrites may give Softmax a second input, a mask that is
+ * added first and is contiguous along the last axis.
+ *
+ * @param flattens whether all axes from {@code axis} on count as one, as they did before opset 13
+ */
+record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, boolean flattens) implements Operator {
+  private static final int CHUNK = 8 * 1024;
+
+  enum Kind {
+    SOFT,
+    LOGARITHMIC,
+    HARD
+  }
+
+  static Definition.Factory factory(Kind kind) {
+    return (node, target) -> {
+      boolean flattens = node.domain().equals(Domains.ONNX) && node.opset() < 13;
+      FloatKernels kernels = target.kernels().f32();
+      return new Softmax(kernels, new SoftmaxRows(kernels, target.match()), kind, node.getInt("axis", flattens ? 1 : -1), flattens);
+    };
+  }
+
+  @Override
+  public DataType type(Inputs in, int output) {
+    return Checks.allFloats(in);
+  }
+
+  @Override
+  public List<Shape> shapes(Inputs in) {
+    if (in.shape(0).hasRank()) {
+      in.shape(0).axis(axis);
+    }
+    return List.of(in.has(1) ? in.shape(0).broadcast(in.shape(1)) : in.shape(0));
+  }
+
+  @Override
+  public Step bind(Inputs in, List<Shape> outputs) {
+    Shape shape = outputs.get(0);
+    int first = shape.axis(axis);
+    Lines lines = Lines.along(shape, first, flattens ? shape.rank() : first + 1);
+    Chunks chunks = Chunks.of(lines.count(), lines.length(), CHUNK);
+    long cost = 40L * shape.count();
+    if (in.has(1)) {
+      Addend scores = Addend.of(in.shape(0), shape);
+      Addend mask = Addend.of(in.shape(1), shape);
+      return (x, y, workers) -> chunks.forEach(workers, cost, (from, to, scratch) -> {
+        int n = lines.length();
+        for (int line = from; line < to; line++) {
+          scores.add(kernels.rows(), x[0].floats(), mask, x[1].floats(), line, y[0].floats(), n);
+          rows.softmax(y[0].floats(), line * n, y[0].floats(), line * n, n);
+        }
+      });
+    }
+    boolean fast = in.type(0) == DataType.FLOAT32 && kind != Kind.HARD;
+    return (x, y, workers) -> chunks.forEach(workers, cost, (from, to, scratch) -> {
+      for (int line = from; line < to; line++) {
+        if (fast) {
+          floatLine(lines, line, x[0].floats(), y[0].floats(), scratch);
+        } else {
+          plainLine(lines, line, x[0], y[0]);
+        }
+      }
+    });
+  }
+
+  /** One side of a broadcast sum, by rows of the last axis. */
+  private record Addend(int[] starts, boolean repeats) {
+    static Addend of(Shape shape, Shape sum) {
+      Strided view = Strided.of(shape).broadcastTo(sum);
+      return new Addend(view.dropLast(1).offsets(), view.stride(-1) == 0);
+    }
+
+    void add(RowKernels rows, float[] x, Addend other, float[] z, int line, float[] y, int n) {
+      if (other.repeats) {
+        rows.scale(x, starts[line], 1f, z[other.starts[line]], y, line * n, n);
+      } else if (repeats) {
+        rows.scale(z, other.starts[line], 1f, x[starts[line]], y, line * n, n);
+      } else {
+        rows.add(x, starts[line], z, other.starts[line], y, line * n, n);
+      }
+    }
+  }
+
+  private void floatLine(Lines lines, int line, float[] x, float[] y, Scratch scratch) {
+    int n = lines.length();
+    int start = lines.index(line, 0);
+    if (lines.stride() == 1) {
+      row(x, y, start, n, scratch);
+      return;
+    }
+    float[] gathered = scratch.floats(0, n);
+    for (int i = 0; i < n; i++) {
+      gathered[i] = x[start + i * lines.stride()];
+    }
+    row(gathered, gathered, 0, n, scratch);
+    for (int i = 0; i < n; i++) {
+      y[start + i * lines.stride()] = gathered[i];
+    }
+  }
+
+  private void row(float[] x, float[] y, int at, int n, Scratch scratch) {
+    if (kind == Kind.SOFT) {
+      rows.softmax(x, at, y, at, n);
+    } else {
+      rows.logSoftmax(x, at, y, at, n, scratch.floats(1, n));
+    }
+  }
+
+  private void plainLine(Lines lines, int line, NdArray x, NdArray y) {
+    int best = 0;
+    for (int i = 1; i < lines.length(); i++) {
+      if (x.getDouble(lines.index(line, i)) > x.getDouble(lines.index(line, best))) {
+        best = i;
+      }
+    }
+    double max = x.getDouble(lines.index(line, best));
+    double sum = 0;
+    for (int i = 0; kind != Kind.HARD && i < lines.length(); i++) {
+      sum += StrictMath.exp(x.getDouble(lines.index(line, i)) - max);
+    }
+    for (int i = 0; i < lines.length(); i++) {
+      double shifted = x.getDouble(lines.index(line, i)) - max;
+      y.setDouble(lines.index(line, i), switch (kind) {
+        case SOFT -> StrictMath.exp(shifted) / sum;
+        case LOGARITHMIC -> shifted - StrictMath.log(sum);
+        case HARD -> i == best ? 1 : 0;
+      });
+    }
+  }
+}
