@@ -1,12 +1,13 @@
 package dev.octet.internal.op.nn;
 
+import static dev.octet.internal.op.Operator.check;
+
+import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.f32.Activation;
 import dev.octet.internal.kernel.f32.ArrayFunction;
 import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.ir.Node;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.f32.RowKernels;
-import static dev.octet.internal.op.Operator.check;
+import dev.octet.internal.op.Operator;
 
 /** The activations that fused operators name in their attributes, and the Gelu family. */
 final class Activations {
@@ -29,7 +30,9 @@ final class Activations {
       case "Sigmoid" -> Activation.of(kernels.functions()::sigmoid);
       case "Gelu" -> Activation.of(kernels.functions()::gelu);
       case "LeakyRelu" -> Activation.of(leakyRelu(parameter(node, 0, 0.01f)));
-      case "HardSigmoid" -> Activation.of(hardSigmoid(kernels.rows(), parameter(node, 0, 0.2f), parameter(node, 1, 0.5f)));
+      case "HardSigmoid" ->
+          Activation.of(
+              hardSigmoid(kernels.rows(), parameter(node, 0, 0.2f), parameter(node, 1, 0.5f)));
       default -> throw Operator.unsupported("the activation " + name);
     };
   }

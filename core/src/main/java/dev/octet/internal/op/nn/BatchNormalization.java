@@ -1,21 +1,24 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.DataType;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
-import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.ir.Node;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.f32.RowKernels;
-import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+
 /**
  * BatchNormalization, with stored statistics or, in training mode, with those of the batch.
  *
  * @param spatial false if, as opsets before 9 allow, every position has parameters of its own
  */
-record BatchNormalization(RowKernels rows, float epsilon, float momentum, boolean training, boolean spatial) implements Operator {
+record BatchNormalization(
+    RowKernels rows, float epsilon, float momentum, boolean training, boolean spatial)
+    implements Operator {
   private static final List<String> PARAMETERS = List.of("scale", "bias", "mean", "variance");
   private static final int MEAN = 3;
   private static final int VARIANCE = 4;
@@ -29,7 +32,11 @@ record BatchNormalization(RowKernels rows, float epsilon, float momentum, boolea
       }
     }
     return new BatchNormalization(
-        target.kernels().f32().rows(), node.getFloat("epsilon", 1e-5f), node.getFloat("momentum", 0.9f), training, node.getFlag("spatial", true));
+        target.kernels().f32().rows(),
+        node.getFloat("epsilon", 1e-5f),
+        node.getFloat("momentum", 0.9f),
+        training,
+        node.getFlag("spatial", true));
   }
 
   @Override
@@ -61,11 +68,14 @@ record BatchNormalization(RowKernels rows, float epsilon, float momentum, boolea
     int channels = channelAxes(shape).count();
     Chunks chunks = Chunks.of(channels, shape.size(0) * size, CHUNK);
     return (x, y, workers) ->
-        chunks.forEach(workers, 10L * shape.count(), (from, to, scratch) -> {
-          for (int channel = from; channel < to; channel++) {
-            normalize(x, y, channel, channels, size);
-          }
-        });
+        chunks.forEach(
+            workers,
+            10L * shape.count(),
+            (from, to, scratch) -> {
+              for (int channel = from; channel < to; channel++) {
+                normalize(x, y, channel, channels, size);
+              }
+            });
   }
 
   private void normalize(NdArray[] in, NdArray[] out, int channel, int channels, int size) {
@@ -78,13 +88,27 @@ record BatchNormalization(RowKernels rows, float epsilon, float momentum, boolea
         mean += Statistics.sum(x, (image * channels + channel) * size, size) / images / size;
       }
       for (int image = 0; image < images; image++) {
-        variance += Statistics.squaredDistance(x, (image * channels + channel) * size, size, mean) / images / size;
+        variance +=
+            Statistics.squaredDistance(x, (image * channels + channel) * size, size, mean)
+                / images
+                / size;
       }
       out[1].setDouble(channel, in[MEAN].getDouble(channel) * momentum + mean * (1 - momentum));
-      out[2].setDouble(channel, in[VARIANCE].getDouble(channel) * momentum + variance * (1 - momentum));
+      out[2].setDouble(
+          channel, in[VARIANCE].getDouble(channel) * momentum + variance * (1 - momentum));
     }
     for (int image = 0; image < images; image++) {
-      Statistics.standardize(rows, x, out[0], (image * channels + channel) * size, size, mean, variance, epsilon, in[1].getDouble(channel), in[2].getDouble(channel));
+      Statistics.standardize(
+          rows,
+          x,
+          out[0],
+          (image * channels + channel) * size,
+          size,
+          mean,
+          variance,
+          epsilon,
+          in[1].getDouble(channel),
+          in[2].getDouble(channel));
     }
   }
 }

@@ -1,11 +1,12 @@
 package dev.octet.internal.op.nn;
 
+import static dev.octet.internal.op.Operator.check;
+
 import dev.octet.DataType;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.tensor.NdArray;
-import org.jspecify.annotations.Nullable;
 import dev.octet.internal.tensor.Shape;
-import static dev.octet.internal.op.Operator.check;
+import org.jspecify.annotations.Nullable;
 
 /** The checks of inputs that these operators share. Extents that are not known yet pass. */
 final class Checks {
@@ -55,7 +56,12 @@ final class Checks {
   /** Refuses an input that is present and does not have one value for each of {@code count}. */
   static void vector(Inputs in, int index, String name, int count) {
     if (in.has(index) && in.shape(index).isKnown()) {
-      check(agree(in.shape(index).count(), count), "the %s %s must have %s values", name, in.shape(index), count);
+      check(
+          agree(in.shape(index).count(), count),
+          "the %s %s must have %s values",
+          name,
+          in.shape(index),
+          count);
     }
   }
 

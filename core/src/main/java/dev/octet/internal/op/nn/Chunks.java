@@ -2,6 +2,7 @@ package dev.octet.internal.op.nn;
 
 import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.kernel.Workers;
+
 /** Independent rows, grouped into tasks of about equal size. */
 record Chunks(int rows, int rowsPerTask) {
   /** The work on the rows from one up to, but not including, another. */

@@ -1,27 +1,30 @@
 package dev.octet.internal.op.nn;
 
+import static dev.octet.internal.op.Operator.check;
+
+import dev.octet.DataType;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.Workers;
 import dev.octet.internal.kernel.f32.Activation;
 import dev.octet.internal.kernel.f32.Convolution;
-import dev.octet.DataType;
 import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
-import dev.octet.internal.tensor.NdArray;
-import dev.octet.internal.ir.Node;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.f32.OutputStage;
-import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
 import dev.octet.internal.op.Window;
-import dev.octet.internal.kernel.Workers;
-import static dev.octet.internal.op.Operator.check;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
 
 /** Conv of any rank, and FusedConv, which then adds its fourth input and applies an activation. */
-record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Activation activation) implements Operator {
+record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Activation activation)
+    implements Operator {
   static Conv of(Node node, Target target) {
     FloatKernels kernels = target.kernels().f32();
-    return new Conv(kernels, Window.Attributes.of(node), groups(node), Activations.of(node, kernels));
+    return new Conv(
+        kernels, Window.Attributes.of(node), groups(node), Activations.of(node, kernels));
   }
 
   static int groups(Node node) {
@@ -34,7 +37,11 @@ record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Acti
   static Shape images(Inputs in) {
     Shape w = in.shape(1);
     Shape x = in.shape(0).hasRank() ? in.shape(0) : Shape.ofRank(w.rank());
-    check(x.rank() >= 3 && x.rank() == w.rank(), "the input %s and the weights %s must have the same rank, at least 3", x, w);
+    check(
+        x.rank() >= 3 && x.rank() == w.rank(),
+        "the input %s and the weights %s must have the same rank, at least 3",
+        x,
+        w);
     return x;
   }
 
@@ -51,10 +58,22 @@ record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Acti
     Shape x = images(in);
     Shape w = in.shape(1);
     long channels = (long) w.dim(1) * groups;
-    check(Checks.agree(x.dim(1), channels), "the input %s has %s channels, but the weights %s in %s group(s) need %s", x, x.dim(1), w, groups, channels);
-    check(w.dim(0) < 0 || w.dim(0) % groups == 0, "%s filters do not divide into %s groups", w.dim(0), groups);
+    check(
+        Checks.agree(x.dim(1), channels),
+        "the input %s has %s channels, but the weights %s in %s group(s) need %s",
+        x,
+        x.dim(1),
+        w,
+        groups,
+        channels);
+    check(
+        w.dim(0) < 0 || w.dim(0) % groups == 0,
+        "%s filters do not divide into %s groups",
+        w.dim(0),
+        groups);
     Checks.vector(in, 2, "bias", w.dim(0));
-    int[] spatial = w.slice(2, w.rank()).isKnown() ? window(in).output() : Shape.ofRank(x.rank() - 2).dims();
+    int[] spatial =
+        w.slice(2, w.rank()).isKnown() ? window(in).output() : Shape.ofRank(x.rank() - 2).dims();
     Shape y = Windows.outputShape(x.dim(0), w.dim(0), spatial);
     if (in.has(3) && in.shape(3).isKnown() && y.isKnown()) {
       check(in.shape(3).equals(y), "the addend %s must have the output's shape %s", in.shape(3), y);
@@ -73,9 +92,17 @@ record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Acti
       return (x, y, workers) -> plain(window, x, y[0], workers);
     }
     Shape w = in.shape(1);
-    Convolution convolution = new Convolution(kernels, Windows.taps(kernels, window), in.shape(0).size(0), groups, w.size(1), w.size(0) / groups);
+    Convolution convolution =
+        new Convolution(
+            kernels,
+            Windows.taps(kernels, window),
+            in.shape(0).size(0),
+            groups,
+            w.size(1),
+            w.size(0) / groups);
     return (x, y, workers) -> {
-      OutputStage stage = new OutputStage(Checks.optional(x, 2), null, Checks.optional(x, 3), activation);
+      OutputStage stage =
+          new OutputStage(Checks.optional(x, 2), null, Checks.optional(x, 3), activation);
       convolution.run(x[0].floats(), x[1].floats(), stage, y[0].floats(), workers);
     };
   }
@@ -98,7 +125,8 @@ record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Acti
             double sum = 0;
             for (int channel = 0; channel < channels; channel++) {
               for (int i = 0; i < count; i++) {
-                sum += in[0].getDouble((firstChannel + channel) * inputSize + cursor.offset(i))
+                sum +=
+                    in[0].getDouble((firstChannel + channel) * inputSize + cursor.offset(i))
                         * in[1].getDouble((filter * channels + channel) * taps + cursor.tap(i));
               }
             }

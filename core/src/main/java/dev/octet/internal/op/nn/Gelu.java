@@ -1,32 +1,41 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.kernel.f32.ArrayFunction;
 import dev.octet.DataType;
-import java.util.function.DoubleUnaryOperator;
-import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
-import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.ir.Node;
-import dev.octet.internal.op.Operator;
-import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.Scratch;
-import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.kernel.f32.ArrayFunction;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.RowKernels;
+import dev.octet.internal.math.PreciseErf;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+
 /** Gelu and its approximations, after an optional bias along the last axis. */
-record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise) implements Operator {
+record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise)
+    implements Operator {
   private static final int CHUNK = 4096;
 
   static Gelu standard(Node node, Target target) {
     String approximation = node.getString("approximate", "none");
-    Operator.check(approximation.equals("none") || approximation.equals("tanh"), "approximate must be none or tanh, not '%s'", approximation);
+    Operator.check(
+        approximation.equals("none") || approximation.equals("tanh"),
+        "approximate must be none or tanh, not '%s'",
+        approximation);
     return approximation.equals("tanh") ? fast(target) : exact(target);
   }
 
   static Gelu exact(Target target) {
     FloatKernels kernels = target.kernels().f32();
-    return new Gelu(kernels.rows(), kernels.functions()::gelu, x -> 0.5 * x * (1 + ERF(x * Math.sqrt(0.5))));
+    return new Gelu(
+        kernels.rows(),
+        kernels.functions()::gelu,
+        x -> 0.5 * x * (1 + PreciseErf.erf(x * Math.sqrt(0.5))));
   }
 
   static Gelu fast(Target target) {
@@ -37,7 +46,10 @@ record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise
   static Gelu quick(Node node, Target target) {
     FloatKernels kernels = target.kernels().f32();
     float alpha = node.getFloat("alpha", 1.702f);
-    return new Gelu(kernels.rows(), Activations.quickGelu(kernels, alpha), x -> x / (1 + StrictMath.exp(-alpha * x)));
+    return new Gelu(
+        kernels.rows(),
+        Activations.quickGelu(kernels, alpha),
+        x -> x / (1 + StrictMath.exp(-alpha * x)));
   }
 
   @Override
@@ -60,13 +72,18 @@ record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise
     if (in.type(0) != DataType.FLOAT32) {
       return (x, y, workers) -> {
         for (int i = 0; i < count; i++) {
-          y[0].setDouble(i, precise.applyAsDouble(x[0].getDouble(i) + Checks.orZero(x, 1, i % width)));
+          y[0].setDouble(
+              i, precise.applyAsDouble(x[0].getDouble(i) + Checks.orZero(x, 1, i % width)));
         }
       };
     }
     Chunks chunks = Chunks.of(count / width, width, CHUNK);
     return (x, y, workers) ->
-        chunks.forEach(workers, 50L * count, (from, to, scratch) -> apply(x, from * width, (to - from) * width, y[0].floats(), scratch));
+        chunks.forEach(
+            workers,
+            50L * count,
+            (from, to, scratch) ->
+                apply(x, from * width, (to - from) * width, y[0].floats(), scratch));
   }
 
   private void apply(NdArray[] in, int at, int n, float[] y, Scratch scratch) {

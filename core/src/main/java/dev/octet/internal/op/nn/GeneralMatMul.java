@@ -1,35 +1,47 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.kernel.f32.Activation;
-import java.util.Arrays;
+import static dev.octet.internal.op.Operator.check;
+
 import dev.octet.DataType;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.f32.Activation;
 import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.Gemm;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
 import dev.octet.internal.kernel.f32.Matrix;
-import dev.octet.internal.ir.Node;
-import org.jspecify.annotations.Nullable;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.f32.OutputStage;
 import dev.octet.internal.kernel.f32.PackedMatrix;
 import dev.octet.internal.kernel.f32.Product;
 import dev.octet.internal.kernel.f32.RightOperand;
-import dev.octet.internal.tensor.Shape;
-import dev.octet.internal.op.Step;
 import dev.octet.internal.kernel.f32.SumOrder;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
-import static dev.octet.internal.op.Operator.check;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gemm, {@code alpha * A * B + beta * C}, and FusedGemm, which adds an activation. */
 record GeneralMatMul(
-    FloatKernels kernels, float alpha, float beta, boolean transA, boolean transB, Activation activation, @Nullable PackedMatrix packed)
+    FloatKernels kernels,
+    float alpha,
+    float beta,
+    boolean transA,
+    boolean transB,
+    Activation activation,
+    @Nullable PackedMatrix packed)
     implements Operator {
   static GeneralMatMul of(Node node, Target target) {
     FloatKernels kernels = target.kernels().f32();
     return new GeneralMatMul(
-        kernels, node.getFloat("alpha", 1f), node.getFloat("beta", 1f), node.getFlag("transA", false), node.getFlag("transB", false),
-        Activations.of(node, kernels), null);
+        kernels,
+        node.getFloat("alpha", 1f),
+        node.getFloat("beta", 1f),
+        node.getFlag("transA", false),
+        node.getFlag("transB", false),
+        Activations.of(node, kernels),
+        null);
   }
 
   private static int[] axes(boolean transposed) {
@@ -53,18 +65,24 @@ record GeneralMatMul(
     Shape a = in.shape(0).hasRank() ? in.shape(0) : Shape.ofRank(2);
     Shape b = in.shape(1).hasRank() ? in.shape(1) : Shape.ofRank(2);
     check(a.rank() == 2 && b.rank() == 2, "the operands %s and %s must be matrices", a, b);
-    Shape result = MatMulGeometry.resultShape(Strided.permuted(a, axes(transA)), Strided.permuted(b, axes(transB)));
+    Shape result =
+        MatMulGeometry.resultShape(
+            Strided.permuted(a, axes(transA)), Strided.permuted(b, axes(transB)));
     Checks.broadcasts(in, 2, "bias", result);
     return List.of(result);
   }
 
   @Override
   public Operator pack(Inputs in) {
-    if (in.type(1) != DataType.FLOAT32 || !in.get(1).stored() || !in.hasValue(1) || in.shape(1).rank() != 2) {
+    if (in.type(1) != DataType.FLOAT32
+        || !in.get(1).stored()
+        || !in.hasValue(1)
+        || in.shape(1).rank() != 2) {
       return this;
     }
     Matrix weights = view(in.shape(1), transB).matrices(in.value(1).floats(), new int[] {0});
-    return new GeneralMatMul(kernels, alpha, beta, transA, transB, activation, new Gemm(kernels).pack(weights));
+    return new GeneralMatMul(
+        kernels, alpha, beta, transA, transB, activation, new Gemm(kernels).pack(weights));
   }
 
   @Override
@@ -85,7 +103,10 @@ record GeneralMatMul(
     int m = result.size(0);
     int n = result.size(1);
     boolean unscaled = alpha == 1f && (c == null || beta == 1f);
-    SumOrder order = packed != null ? SumOrder.STORED : SumOrder.computed(m, n, a.shape().size(1), transA, transB, unscaled);
+    SumOrder order =
+        packed != null
+            ? SumOrder.STORED
+            : SumOrder.computed(m, n, a.shape().size(1), transA, transB, unscaled);
     Gemm gemm = new Gemm(kernels);
     OutputStage stage = new OutputStage(null, null, null, activation);
     int[] origin = {0};
@@ -95,7 +116,10 @@ record GeneralMatMul(
       }
       RightOperand right = packed != null ? packed : b.matrices(x[1].floats(), origin);
       Matrix into = Matrix.of(y[0].floats(), origin, m, n);
-      gemm.multiply(new Product(a.matrices(x[0].floats(), origin), right, into, order, alpha, c != null, stage), workers);
+      gemm.multiply(
+          new Product(
+              a.matrices(x[0].floats(), origin), right, into, order, alpha, c != null, stage),
+          workers);
     };
   }
 
@@ -117,13 +141,18 @@ record GeneralMatMul(
     int n = b.shape().size(1);
     return (x, y, workers) -> {
       PlainProduct.multiply(x[0], a, origin, x[1], b, origin, y[0], workers);
-      boolean integral = y[0].type().isInteger() && alpha == Math.rint(alpha) && beta == Math.rint(beta);
+      boolean integral =
+          y[0].type().isInteger() && alpha == Math.rint(alpha) && beta == Math.rint(beta);
       for (int i = 0; i < y[0].count(); i++) {
         int at = c == null ? 0 : i / n * c.stride(0) + i % n * c.stride(1);
         if (integral) {
-          y[0].setLong(i, (long) alpha * y[0].getLong(i) + (c == null ? 0 : (long) beta * x[2].getLong(at)));
+          y[0].setLong(
+              i,
+              ((long) alpha) * y[0].getLong(i)
+                  + (c == null ? 0 : ((long) beta) * x[2].getLong(at)));
         } else {
-          y[0].setDouble(i, alpha * y[0].getDouble(i) + (c == null ? 0 : beta * x[2].getDouble(at)));
+          y[0].setDouble(
+              i, alpha * y[0].getDouble(i) + (c == null ? 0 : beta * x[2].getDouble(at)));
         }
       }
     };

@@ -1,16 +1,17 @@
 package dev.octet.internal.op.nn;
 
-import java.util.Arrays;
 import dev.octet.DataType;
-import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.op.Inputs;
 import dev.octet.internal.kernel.KernelSet;
-import java.util.List;
+import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.Moments;
-import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import java.util.List;
+
 /** The pools that reduce each whole plane to one value; only the norm uses {@code p}. */
 record GlobalPool(FloatKernels kernels, Kind kind, int p) implements Operator {
   private static final int CHUNK = 16 * 1024;
@@ -39,25 +40,31 @@ record GlobalPool(FloatKernels kernels, Kind kind, int p) implements Operator {
     int size = shape.count(2, shape.rank());
     Chunks chunks = Chunks.of(shape.count(0, 2), size, CHUNK);
     return (x, y, workers) ->
-        chunks.forEach(workers, 10L * x[0].count(), (from, to, scratch) -> {
-          for (int plane = from; plane < to; plane++) {
-            y[0].setDouble(plane, reduce(x[0], plane * size, size));
-          }
-        });
+        chunks.forEach(
+            workers,
+            10L * x[0].count(),
+            (from, to, scratch) -> {
+              for (int plane = from; plane < to; plane++) {
+                y[0].setDouble(plane, reduce(x[0], plane * size, size));
+              }
+            });
   }
 
   private double reduce(NdArray x, int at, int n) {
     if (x.type() == DataType.FLOAT32 && kind != Kind.NORM) {
-      return kind == Kind.AVERAGE ? Moments.sumInFourLanes(x.floats(), at, n) / n : maximum(x.floats(), at, n);
+      return kind == Kind.AVERAGE
+          ? Moments.sumInFourLanes(x.floats(), at, n) / n
+          : maximum(x.floats(), at, n);
     }
     double result = kind == Kind.MAXIMUM ? Double.NEGATIVE_INFINITY : 0;
     for (int i = at; i < at + n; i++) {
       double value = x.getDouble(i);
-      result = switch (kind) {
-        case AVERAGE -> result + value;
-        case MAXIMUM -> value > result ? value : result;
-        case NORM -> result + LpPool.power(value, p);
-      };
+      result =
+          switch (kind) {
+            case AVERAGE -> result + value;
+            case MAXIMUM -> value > result ? value : result;
+            case NORM -> result + LpPool.power(value, p);
+          };
     }
     return switch (kind) {
       case AVERAGE -> result / n;

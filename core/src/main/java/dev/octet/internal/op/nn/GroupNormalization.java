@@ -1,15 +1,16 @@
 package dev.octet.internal.op.nn;
 
+import static dev.octet.internal.op.Operator.check;
+
 import dev.octet.DataType;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
 import dev.octet.internal.ir.Node;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.f32.RowKernels;
-import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
-import static dev.octet.internal.op.Operator.check;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
 
 /**
  * GroupNormalization, and InstanceNormalization, in which each channel is a group.
@@ -24,7 +25,8 @@ record GroupNormalization(RowKernels rows, float epsilon, int groups) implements
   }
 
   static GroupNormalization of(Node node, Target target, int groups) {
-    return new GroupNormalization(target.kernels().f32().rows(), node.getFloat("epsilon", 1e-5f), groups);
+    return new GroupNormalization(
+        target.kernels().f32().rows(), node.getFloat("epsilon", 1e-5f), groups);
   }
 
   @Override
@@ -37,7 +39,11 @@ record GroupNormalization(RowKernels rows, float epsilon, int groups) implements
   public List<Shape> shapes(Inputs in) {
     Shape x = Checks.rankAtLeast(in, 2);
     int channels = x.dim(1);
-    check(groups == 0 || channels < 0 || channels % groups == 0, "%s channels do not divide into %s groups", channels, groups);
+    check(
+        groups == 0 || channels < 0 || channels % groups == 0,
+        "%s channels do not divide into %s groups",
+        channels,
+        groups);
     // Opset 18 had one scale and one bias for each group.
     boolean perGroup = groups > 0 && in.shape(1).equals(Shape.of(groups));
     Checks.vector(in, 1, "scale", perGroup ? groups : channels);
@@ -54,13 +60,26 @@ record GroupNormalization(RowKernels rows, float epsilon, int groups) implements
     int size = shape.count(2, shape.rank());
     int n = together * size;
     return (x, y, workers) ->
-        workers.forEach(shape.count() / n, 100L * shape.count(), (group, scratch) -> {
-          double mean = Statistics.sum(x[0], group * n, n) / n;
-          double variance = Statistics.squaredDistance(x[0], group * n, n, mean) / n;
-          for (int plane = group * together; plane < (group + 1) * together; plane++) {
-            int parameter = plane % channels / sharing;
-            Statistics.standardize(rows, x[0], y[0], plane * size, size, mean, variance, epsilon, x[1].getDouble(parameter), x[2].getDouble(parameter));
-          }
-        });
+        workers.forEach(
+            shape.count() / n,
+            100L * shape.count(),
+            (group, scratch) -> {
+              double mean = Statistics.sum(x[0], group * n, n) / n;
+              double variance = Statistics.squaredDistance(x[0], group * n, n, mean) / n;
+              for (int plane = group * together; plane < (group + 1) * together; plane++) {
+                int parameter = plane % channels / sharing;
+                Statistics.standardize(
+                    rows,
+                    x[0],
+                    y[0],
+                    plane * size,
+                    size,
+                    mean,
+                    variance,
+                    epsilon,
+                    x[1].getDouble(parameter),
+                    x[2].getDouble(parameter));
+              }
+            });
   }
 }

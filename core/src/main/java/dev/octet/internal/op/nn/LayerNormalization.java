@@ -1,24 +1,26 @@
 package dev.octet.internal.op.nn;
 
-import java.util.Arrays;
 import dev.octet.DataType;
-import dev.octet.internal.op.Definition;
-import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.op.Inputs;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.octet.internal.kernel.f32.Moments;
-import dev.octet.internal.tensor.NdArray;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.Scratch;
-import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.Moments;
+import dev.octet.internal.op.Definition;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * LayerNormalization and its relatives, which normalize each row of the last axes.
  *
  * @param outputs how many outputs the node lists
  */
-record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsilon, int outputs) implements Operator {
+record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsilon, int outputs)
+    implements Operator {
   private static final int NONE = Integer.MAX_VALUE;
   private static final int CHUNK = 8 * 1024;
   private static final int MOMENTS_SLOT = 1;
@@ -44,7 +46,14 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     private final int meanOutput;
     private final int inverseOutput;
 
-    Form(boolean centred, int skip, int skipBias, int scale, int bias, int meanOutput, int inverseOutput) {
+    Form(
+        boolean centred,
+        int skip,
+        int skipBias,
+        int scale,
+        int bias,
+        int meanOutput,
+        int inverseOutput) {
       this.centred = centred;
       this.skip = skip;
       this.skipBias = skipBias;
@@ -63,7 +72,11 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     return (node, target) -> {
       boolean skips = form.skip != NONE;
       return new LayerNormalization(
-          target.kernels().f32(), form, node.getInt("axis", -1), node.getFloat("epsilon", skips ? 1e-12f : 1e-5f), node.outputs().size());
+          target.kernels().f32(),
+          form,
+          node.getInt("axis", -1),
+          node.getFloat("epsilon", skips ? 1e-12f : 1e-5f),
+          node.outputs().size());
     };
   }
 
@@ -86,7 +99,9 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     Checks.broadcasts(in, form.bias, "bias", x);
     int[] reduced = x.dims();
     Arrays.fill(reduced, x.axis(axis), reduced.length, 1);
-    return IntStream.range(0, outputs).mapToObj(output -> form.isStatistic(output) ? Shape.of(reduced) : x).toList();
+    return IntStream.range(0, outputs)
+        .mapToObj(output -> form.isStatistic(output) ? Shape.of(reduced) : x)
+        .toList();
   }
 
   @Override
@@ -104,12 +119,16 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     Chunks chunks = new Chunks(x.count(0, first), groups * Moments.ROWS);
     return (values, out, workers) -> {
       Pass pass = new Pass(this, parameters, n, values, out);
-      chunks.forEach(workers, 60L * x.count(), out[0].type() == DataType.FLOAT32 ? pass::floats : pass::doubles);
+      chunks.forEach(
+          workers,
+          60L * x.count(),
+          out[0].type() == DataType.FLOAT32 ? pass::floats : pass::doubles);
     };
   }
 
   /** One run over rows of {@code n} values. */
-  private record Pass(LayerNormalization operator, RowParameter[] parameters, int n, NdArray[] in, NdArray[] out) {
+  private record Pass(
+      LayerNormalization operator, RowParameter[] parameters, int n, NdArray[] in, NdArray[] out) {
     private boolean has(int input) {
       return input < in.length && in[input] != null;
     }
@@ -134,7 +153,12 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
           Moments.summed(x, first * n, rows, n, form.centred, moments);
         }
         for (int i = 0; i < rows; i++) {
-          normalize(x, first + i, moments[2 * i], (float) Math.sqrt(moments[2 * i + 1] + operator.epsilon), scratch);
+          normalize(
+              x,
+              first + i,
+              moments[2 * i],
+              (float) Math.sqrt(moments[2 * i + 1] + operator.epsilon),
+              scratch);
         }
       }
     }
@@ -142,7 +166,19 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     private void normalize(float[] x, int row, float mean, float deviation, Scratch scratch) {
       int scale = operator.form.scale;
       float[] gains = parameters[scale].values(in[scale].floats(), row, scratch);
-      operator.kernels.rows().normalize(x, row * n, mean, deviation, gains, parameters[scale].start(row), out[0].floats(), row * n, n);
+      operator
+          .kernels
+          .rows()
+          .normalize(
+              x,
+              row * n,
+              mean,
+              deviation,
+              gains,
+              parameters[scale].start(row),
+              out[0].floats(),
+              row * n,
+              n);
       add(out[0].floats(), operator.form.bias, row, scratch);
       report(row, mean, 1f / deviation);
     }
@@ -151,7 +187,10 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     private void add(float[] x, int input, int row, Scratch scratch) {
       if (has(input)) {
         float[] addend = parameters[input].values(in[input].floats(), row, scratch);
-        operator.kernels.rows().add(x, row * n, addend, parameters[input].start(row), out[0].floats(), row * n, n);
+        operator
+            .kernels
+            .rows()
+            .add(x, row * n, addend, parameters[input].start(row), out[0].floats(), row * n, n);
       }
     }
 
@@ -170,15 +209,19 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
       for (int row = from; row < to; row++) {
         int at = row * n;
         for (int i = 0; i < n; i++) {
-          y.doubles()[at + i] = in[0].doubles()[at + i] + value(form.skip, row, i) + value(form.skipBias, row, i);
+          y.doubles()[at + i] =
+              in[0].doubles()[at + i] + value(form.skip, row, i) + value(form.skipBias, row, i);
         }
         if (out.length > Form.SUM_OUTPUT) {
           System.arraycopy(y.doubles(), at, out[Form.SUM_OUTPUT].doubles(), at, n);
         }
         double mean = form.centred ? Statistics.sum(y, at, n) / n : 0;
-        double deviation = Math.sqrt(Statistics.squaredDistance(y, at, n, mean) / n + operator.epsilon);
+        double deviation =
+            Math.sqrt(Statistics.squaredDistance(y, at, n, mean) / n + operator.epsilon);
         for (int i = 0; i < n; i++) {
-          y.doubles()[at + i] = (y.doubles()[at + i] - mean) / deviation * value(form.scale, row, i) + value(form.bias, row, i);
+          y.doubles()[at + i] =
+              (y.doubles()[at + i] - mean) / deviation * value(form.scale, row, i)
+                  + value(form.bias, row, i);
         }
         report(row, (float) mean, (float) (1 / deviation));
       }

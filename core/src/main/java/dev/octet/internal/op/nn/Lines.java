@@ -1,6 +1,7 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.internal.tensor.Shape;
+
 /** A tensor as lines along one axis, or along several neighbouring ones. */
 record Lines(int count, int length, int stride) {
   /** The lines that span the axes from one up to, but not including, another. */

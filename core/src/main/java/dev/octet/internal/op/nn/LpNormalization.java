@@ -1,12 +1,13 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.DataType;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+
 /** LpNormalization: each line along an axis divided by its norm. A line of zeros stays so. */
 record LpNormalization(int axis, int p) implements Operator {
   static LpNormalization of(Node node) {

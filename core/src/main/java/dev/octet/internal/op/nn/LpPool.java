@@ -1,13 +1,14 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.DataType;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Window;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+
 /** LpPool: the p-norm under a sliding window. */
 record LpPool(Window.Attributes attributes, int p) implements Operator {
   static LpPool of(Node node) {
@@ -43,12 +44,16 @@ record LpPool(Window.Attributes attributes, int p) implements Operator {
     Window window = Pools.window(attributes, in);
     int planes = in.shape(0).count(0, 2);
     return (x, y, workers) ->
-        Pools.walk(window, planes, workers, (cursor, count, planeAt, position, at) -> {
-          double sum = 0;
-          for (int i = 0; i < count; i++) {
-            sum += power(x[0].getDouble(planeAt + cursor.offset(i)), p);
-          }
-          y[0].setDouble(at, root(sum, p));
-        });
+        Pools.walk(
+            window,
+            planes,
+            workers,
+            (cursor, count, planeAt, position, at) -> {
+              double sum = 0;
+              for (int i = 0; i < count; i++) {
+                sum += power(x[0].getDouble(planeAt + cursor.offset(i)), p);
+              }
+              y[0].setDouble(at, root(sum, p));
+            });
   }
 }

@@ -1,26 +1,27 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.kernel.f32.Activation;
+import static dev.octet.internal.op.Operator.check;
+
 import dev.octet.DataType;
 import dev.octet.internal.ir.Domains;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.f32.Activation;
 import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.Gemm;
-import dev.octet.internal.op.Inputs;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.octet.internal.kernel.f32.Matrix;
-import dev.octet.internal.ir.Node;
-import org.jspecify.annotations.Nullable;
-import dev.octet.internal.op.Operator;
 import dev.octet.internal.kernel.f32.OutputStage;
 import dev.octet.internal.kernel.f32.PackedMatrix;
 import dev.octet.internal.kernel.f32.Product;
 import dev.octet.internal.kernel.f32.RightOperand;
-import dev.octet.internal.tensor.Shape;
-import dev.octet.internal.op.Step;
 import dev.octet.internal.kernel.f32.SumOrder;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
-import static dev.octet.internal.op.Operator.check;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MatMul, ONNX Runtime's FusedMatMul, and the form that speed rewrites make of both.
@@ -30,7 +31,13 @@ import static dev.octet.internal.op.Operator.check;
  * permY}. They change where elements lie, and never the order of a sum.
  */
 record MatMul(
-    Gemm gemm, float alpha, Side a, Side b, int[] resultPermutation, Activation activation, @Nullable PackedMatrix packed)
+    Gemm gemm,
+    float alpha,
+    Side a,
+    Side b,
+    int[] resultPermutation,
+    Activation activation,
+    @Nullable PackedMatrix packed)
     implements Operator {
   private static final int[] UNPERMUTED = {};
 
@@ -46,7 +53,8 @@ record MatMul(
     }
 
     int[] axes(int rank) {
-      int[] axes = permutation.length == 0 ? IntStream.range(0, rank).toArray() : permutation.clone();
+      int[] axes =
+          permutation.length == 0 ? IntStream.range(0, rank).toArray() : permutation.clone();
       if (batchTransposed) {
         check(rank >= 3, "transBatchA and transBatchB need at least 3 axes");
         int first = axes[0];
@@ -79,15 +87,27 @@ record MatMul(
   }
 
   static MatMul plain(Target target) {
-    return new MatMul(new Gemm(target.kernels().f32()), 1f, Side.PLAIN, Side.PLAIN, UNPERMUTED, Activation.NONE, null);
+    return new MatMul(
+        new Gemm(target.kernels().f32()),
+        1f,
+        Side.PLAIN,
+        Side.PLAIN,
+        UNPERMUTED,
+        Activation.NONE,
+        null);
   }
 
   static MatMul fused(Node node, Target target) {
     FloatKernels kernels = target.kernels().f32();
     boolean own = node.domain().equals(Domains.OCTET);
     return new MatMul(
-        new Gemm(kernels), node.getFloat("alpha", 1f), Side.of(node, "A"), Side.of(node, "B"),
-        own ? node.getInts("permY") : UNPERMUTED, own ? Activations.of(node, kernels) : Activation.NONE, null);
+        new Gemm(kernels),
+        node.getFloat("alpha", 1f),
+        Side.of(node, "A"),
+        Side.of(node, "B"),
+        own ? node.getInts("permY") : UNPERMUTED,
+        own ? Activations.of(node, kernels) : Activation.NONE,
+        null);
   }
 
   @Override
@@ -108,7 +128,10 @@ record MatMul(
 
   @Override
   public Operator pack(Inputs in) {
-    if (in.type(1) != DataType.FLOAT32 || !in.get(1).stored() || !in.hasValue(1) || in.shape(1).rank() != 2) {
+    if (in.type(1) != DataType.FLOAT32
+        || !in.get(1).stored()
+        || !in.hasValue(1)
+        || in.shape(1).rank() != 2) {
       return this;
     }
     Matrix weights = b.view(in.shape(1)).matrices(in.value(1).floats(), new int[] {0});
@@ -128,7 +151,10 @@ record MatMul(
     }
     MatMulGeometry at =
         MatMulGeometry.of(
-            a.view(in.shape(0)), b.view(in.shape(1)), Strided.of(outputs.get(0)).permuted(inverse), a.isPlain() && inverse.length == 0);
+            a.view(in.shape(0)),
+            b.view(in.shape(1)),
+            Strided.of(outputs.get(0)).permuted(inverse),
+            a.isPlain() && inverse.length == 0);
     return in.type(0) == DataType.FLOAT32 ? floatStep(in, at) : plainStep(at);
   }
 
@@ -138,20 +164,27 @@ record MatMul(
         packed != null
             ? SumOrder.STORED
             : SumOrder.computed(
-                result.size(-2), result.size(-1), at.left().shape().size(-1),
-                a.transposes(in.shape(0).rank()), b.transposes(in.shape(1).rank()), alpha == 1f);
+                result.size(-2),
+                result.size(-1),
+                at.left().shape().size(-1),
+                a.transposes(in.shape(0).rank()),
+                b.transposes(in.shape(1).rank()),
+                alpha == 1f);
     return (x, y, workers) -> {
       Matrix left = at.left().matrices(x[0].floats(), at.leftStarts());
-      RightOperand right = packed != null ? packed : at.right().matrices(x[1].floats(), at.rightStarts());
+      RightOperand right =
+          packed != null ? packed : at.right().matrices(x[1].floats(), at.rightStarts());
       Matrix into = at.result().matrices(y[0].floats(), at.resultStarts());
-      OutputStage stage = new OutputStage(null, Checks.optional(x, 2), Checks.optional(x, 3), activation);
+      OutputStage stage =
+          new OutputStage(null, Checks.optional(x, 2), Checks.optional(x, 3), activation);
       gemm.multiply(new Product(left, right, into, order, alpha, false, stage), workers);
     };
   }
 
   private Step plainStep(MatMulGeometry at) {
     return (x, y, workers) -> {
-      PlainProduct.multiply(x[0], at.left(), at.leftStarts(), x[1], at.right(), at.rightStarts(), y[0], workers);
+      PlainProduct.multiply(
+          x[0], at.left(), at.leftStarts(), x[1], at.right(), at.rightStarts(), y[0], workers);
       for (int i = 0; alpha != 1f && i < y[0].count(); i++) {
         y[0].setDouble(i, alpha * y[0].getDouble(i));
       }

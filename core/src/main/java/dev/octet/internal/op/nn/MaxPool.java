@@ -1,27 +1,35 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.kernel.f32.Pooling;
 import dev.octet.DataType;
-import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
-import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.Pooling;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
 import dev.octet.internal.op.Window;
-import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+
 /** MaxPool on floats and 8-bit integers, with the indices of the maxima if they are asked for. */
-record MaxPool(FloatKernels kernels, Window.Attributes attributes, boolean withIndices, boolean columnMajor) implements Operator {
+record MaxPool(
+    FloatKernels kernels, Window.Attributes attributes, boolean withIndices, boolean columnMajor)
+    implements Operator {
   static MaxPool of(Node node, Target target) {
-    return new MaxPool(target.kernels().f32(), Pools.attributes(node), node.hasOutput(1), node.getFlag("storage_order", false));
+    return new MaxPool(
+        target.kernels().f32(),
+        Pools.attributes(node),
+        node.hasOutput(1),
+        node.getFlag("storage_order", false));
   }
 
   @Override
   public DataType type(Inputs in, int output) {
-    DataType type = in.requireType(0, t -> Checks.isWideFloat(t) || t == DataType.INT8 || t == DataType.UINT8);
+    DataType type =
+        in.requireType(0, t -> Checks.isWideFloat(t) || t == DataType.INT8 || t == DataType.UINT8);
     return output == 0 ? type : DataType.INT64;
   }
 
@@ -37,7 +45,12 @@ record MaxPool(FloatKernels kernels, Window.Attributes attributes, boolean withI
     int planes = in.shape(0).count(0, 2);
     if (withIndices || in.type(0) == DataType.FLOAT64 || !Pools.unfolds(window)) {
       return (x, y, workers) ->
-          Pools.walk(window, planes, workers, (cursor, count, planeAt, position, at) -> select(window, cursor, count, x[0], planeAt, y, at));
+          Pools.walk(
+              window,
+              planes,
+              workers,
+              (cursor, count, planeAt, position, at) ->
+                  select(window, cursor, count, x[0], planeAt, y, at));
     }
     Pooling pooling = new Pooling(kernels, Windows.taps(kernels, window), planes);
     if (in.type(0) == DataType.FLOAT32) {
@@ -71,7 +84,8 @@ record MaxPool(FloatKernels kernels, Window.Attributes attributes, boolean withI
     };
   }
 
-  private void select(Window window, WindowCursor cursor, int count, NdArray x, int planeAt, NdArray[] y, int at) {
+  private void select(
+      Window window, WindowCursor cursor, int count, NdArray x, int planeAt, NdArray[] y, int at) {
     double max = lowest(x.type());
     int best = 0;
     for (int i = 0; i < count; i++) {

@@ -1,14 +1,15 @@
 package dev.octet.internal.op.nn;
 
+import static dev.octet.internal.op.Operator.check;
+
 import dev.octet.DataType;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
 import dev.octet.OctetException;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Window;
-import static dev.octet.internal.op.Operator.check;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
 
 /** MaxUnpool. Indices count in the shape that the window implies, whatever shape is asked for. */
 record MaxUnpool(Window.Attributes attributes) implements Operator {
@@ -39,7 +40,11 @@ record MaxUnpool(Window.Attributes attributes) implements Operator {
     int[] spatial = Windows.spatial(x);
     Window window = attributes.over(Shape.ofRank(spatial.length).dims());
     for (int axis = 0; axis < spatial.length; axis++) {
-      long extent = (spatial[axis] - 1L) * window.strides()[axis] + window.kernel()[axis] - window.padsBefore()[axis] - window.padsAfter()[axis];
+      long extent =
+          (spatial[axis] - 1L) * window.strides()[axis]
+              + window.kernel()[axis]
+              - window.padsBefore()[axis]
+              - window.padsAfter()[axis];
       spatial[axis] = spatial[axis] < 0 ? Shape.UNKNOWN_EXTENT : Shape.checked(extent).size(0);
     }
     return Windows.outputShape(x.dim(0), x.dim(1), spatial);
@@ -50,7 +55,11 @@ record MaxUnpool(Window.Attributes attributes) implements Operator {
     Shape implied = implied(in.shape(0));
     Shape asked = outputs.get(0);
     for (int axis = 0; axis < asked.rank(); axis++) {
-      check(asked.size(axis) >= implied.size(axis), "output_shape %s is smaller than the unpooled shape %s", asked, implied);
+      check(
+          asked.size(axis) >= implied.size(axis),
+          "output_shape %s is smaller than the unpooled shape %s",
+          asked,
+          implied);
     }
     int[] extents = implied.sizes();
     int[] strides = asked.strides();
@@ -65,7 +74,9 @@ record MaxUnpool(Window.Attributes attributes) implements Operator {
           throw new OctetException("the index " + index + " lies outside the shape " + implied);
         }
         int at = 0;
-        for (int axis = extents.length - 1, rest = (int) index; axis >= 0; rest /= extents[axis--]) {
+        for (int axis = extents.length - 1, rest = (int) index;
+            axis >= 0;
+            rest /= extents[axis--]) {
           at += rest % extents[axis] * strides[axis];
         }
         y[0].setDouble(at, x[0].getDouble(i));

@@ -1,20 +1,22 @@
 package dev.octet.internal.op.nn;
 
-import java.util.Arrays;
 import dev.octet.DataType;
-import dev.octet.internal.op.Inputs;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** MeanVarianceNormalization over any set of axes. */
 record MeanVarianceNormalization(int[] axes) implements Operator {
   private static final double EPSILON = 1e-9;
 
   static MeanVarianceNormalization of(Node node) {
-    return new MeanVarianceNormalization(node.has("axes") ? node.getInts("axes") : new int[] {0, 2, 3});
+    return new MeanVarianceNormalization(
+        node.has("axes") ? node.getInts("axes") : new int[] {0, 2, 3});
   }
 
   @Override
@@ -55,7 +57,8 @@ record MeanVarianceNormalization(int[] axes) implements Operator {
         variances[set[i]] += distance * distance / n;
       }
       for (int i = 0; i < set.length; i++) {
-        y[0].setDouble(i, (x[0].getDouble(i) - means[set[i]]) / (Math.sqrt(variances[set[i]]) + EPSILON));
+        y[0].setDouble(
+            i, (x[0].getDouble(i) - means[set[i]]) / (Math.sqrt(variances[set[i]]) + EPSILON));
       }
     };
   }

@@ -1,8 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.op.Definition;
-import java.util.List;
-import java.util.stream.Stream;
 import static dev.octet.internal.op.Definition.microsoft;
 import static dev.octet.internal.op.Definition.octet;
 import static dev.octet.internal.op.Definition.onnx;
@@ -11,7 +8,10 @@ import static dev.octet.internal.op.QuantizationRule.LOOKUP_TABLE;
 import static dev.octet.internal.op.QuantizationRule.OWN_SCALE;
 import static dev.octet.internal.op.QuantizationRule.weighted;
 
+import dev.octet.internal.op.Definition;
 import dev.octet.internal.op.nn.LayerNormalization.Form;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Float products, convolutions, pools and normalizations. */
 public final class NeuralOperators {
@@ -24,17 +24,22 @@ public final class NeuralOperators {
   private NeuralOperators() {}
 
   public static List<Definition> definitions() {
-    return Stream.of(products(), pools(), normalizations(), activations()).flatMap(List::stream).toList();
+    return Stream.of(products(), pools(), normalizations(), activations())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private static List<Definition> products() {
     return List.of(
         onnx("Conv", 1, Conv::of).quantized(weighted((node, rank) -> 0)),
         onnx("ConvTranspose", 1, ConvTranspose::of).quantized(weighted((node, rank) -> 1)),
-        onnx("MatMul", 1, (node, target) -> MatMul.plain(target)).quantized(weighted((node, rank) -> rank - 1)),
-        onnx("Gemm", 1, GeneralMatMul::of).quantized(weighted((node, rank) -> node.getFlag("transB", false) ? 0 : 1)),
+        onnx("MatMul", 1, (node, target) -> MatMul.plain(target))
+            .quantized(weighted((node, rank) -> rank - 1)),
+        onnx("Gemm", 1, GeneralMatMul::of)
+            .quantized(weighted((node, rank) -> node.getFlag("transB", false) ? 0 : 1)),
         microsoft("FusedConv", Conv::of),
-        microsoft("FusedGemm", GeneralMatMul::of).noting("Relu, LeakyRelu, Sigmoid, HardSigmoid and Tanh"),
+        microsoft("FusedGemm", GeneralMatMul::of)
+            .noting("Relu, LeakyRelu, Sigmoid, HardSigmoid and Tanh"),
         microsoft("FusedMatMul", MatMul::fused),
         octet(STAGED_MATMUL, MatMul::fused));
   }

@@ -1,14 +1,22 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.tensor.NdArray;
+
 /** Matrix products in float64 and in integers, one element at a time. */
 final class PlainProduct {
   private PlainProduct() {}
 
   /** Writes a dense result for each pair of starts. Integer sums wrap. */
   static void multiply(
-      NdArray a, Strided left, int[] leftStarts, NdArray b, Strided right, int[] rightStarts, NdArray y, Workers workers) {
+      NdArray a,
+      Strided left,
+      int[] leftStarts,
+      NdArray b,
+      Strided right,
+      int[] rightStarts,
+      NdArray y,
+      Workers workers) {
     int m = left.shape().size(-2);
     int k = left.shape().size(-1);
     int n = right.shape().size(-1);

@@ -1,11 +1,12 @@
 package dev.octet.internal.op.nn;
 
-import java.util.Arrays;
-import dev.octet.internal.op.Inputs;
 import dev.octet.internal.ir.Node;
-import dev.octet.internal.tensor.Shape;
-import dev.octet.internal.op.Window;
 import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Window;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+
 /** The geometry and the element-by-element path that the windowed pools share. */
 final class Pools {
   /** Unfolding copies padding too, so a larger window is walked instead. */
@@ -34,7 +35,8 @@ final class Pools {
   }
 
   static boolean unfolds(Window window) {
-    return Arrays.stream(window.kernel()).asDoubleStream().reduce(1, (a, b) -> a * b) <= MOST_UNFOLDED_TAPS;
+    return Arrays.stream(window.kernel()).asDoubleStream().reduce(1, (a, b) -> a * b)
+        <= MOST_UNFOLDED_TAPS;
   }
 
   static void walk(Window window, int planes, Workers workers, Reduction reduction) {
@@ -46,7 +48,12 @@ final class Pools {
         (plane, scratch) -> {
           WindowCursor cursor = new WindowCursor(window);
           for (int position = 0; position < positions; position++) {
-            reduction.reduce(cursor, cursor.moveTo(position), plane * inputSize, position, plane * positions + position);
+            reduction.reduce(
+                cursor,
+                cursor.moveTo(position),
+                plane * inputSize,
+                position,
+                plane * positions + position);
           }
         });
   }

@@ -1,9 +1,10 @@
 package dev.octet.internal.op.nn;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** An input that is broadcast over a tensor whose last axes form rows. */
 final class RowParameter {
   private final int[] starts;
@@ -17,8 +18,12 @@ final class RowParameter {
     Shape row = tensor.slice(axis, tensor.rank());
     boolean sameForAllRows = parameter.rank() <= rowAxes;
     starts = sameForAllRows ? new int[] {0} : view.dropLast(rowAxes).offsets();
-    boolean adjacent = parameter.count(Math.max(0, parameter.rank() - rowAxes), parameter.rank()) == row.count();
-    places = adjacent ? null : new Strided(row, Arrays.copyOfRange(view.strides(), axis, tensor.rank())).offsets();
+    boolean adjacent =
+        parameter.count(Math.max(0, parameter.rank() - rowAxes), parameter.rank()) == row.count();
+    places =
+        adjacent
+            ? null
+            : new Strided(row, Arrays.copyOfRange(view.strides(), axis, tensor.rank())).offsets();
   }
 
   /** Returns the index of the value for one element of a row. */

@@ -1,25 +1,27 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.DataType;
-import dev.octet.internal.op.Definition;
 import dev.octet.internal.ir.Domains;
-import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.op.Inputs;
-import java.util.List;
-import dev.octet.internal.tensor.NdArray;
-import dev.octet.internal.op.Operator;
-import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.Scratch;
-import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.f32.SoftmaxRows;
+import dev.octet.internal.op.Definition;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+
 /**
  * Softmax, LogSoftmax and Hardmax. Speed rewrites may give Softmax a second input, a mask that is
  * added first and is contiguous along the last axis.
  *
  * @param flattens whether all axes from {@code axis} on count as one, as they did before opset 13
  */
-record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, boolean flattens) implements Operator {
+record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, boolean flattens)
+    implements Operator {
   private static final int CHUNK = 8 * 1024;
 
   enum Kind {
@@ -32,7 +34,12 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     return (node, target) -> {
       boolean flattens = node.domain().equals(Domains.ONNX) && node.opset() < 13;
       FloatKernels kernels = target.kernels().f32();
-      return new Softmax(kernels, new SoftmaxRows(kernels, target.match()), kind, node.getInt("axis", flattens ? 1 : -1), flattens);
+      return new Softmax(
+          kernels,
+          new SoftmaxRows(kernels, target.match()),
+          kind,
+          node.getInt("axis", flattens ? 1 : -1),
+          flattens);
     };
   }
 
@@ -59,24 +66,33 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     if (in.has(1)) {
       Addend scores = Addend.of(in.shape(0), shape);
       Addend mask = Addend.of(in.shape(1), shape);
-      return (x, y, workers) -> chunks.forEach(workers, cost, (from, to, scratch) -> {
-        int n = lines.length();
-        for (int line = from; line < to; line++) {
-          scores.add(kernels.rows(), x[0].floats(), mask, x[1].floats(), line, y[0].floats(), n);
-          rows.softmax(y[0].floats(), line * n, y[0].floats(), line * n, n);
-        }
-      });
+      return (x, y, workers) ->
+          chunks.forEach(
+              workers,
+              cost,
+              (from, to, scratch) -> {
+                int n = lines.length();
+                for (int line = from; line < to; line++) {
+                  scores.add(
+                      kernels.rows(), x[0].floats(), mask, x[1].floats(), line, y[0].floats(), n);
+                  rows.softmax(y[0].floats(), line * n, y[0].floats(), line * n, n);
+                }
+              });
     }
     boolean fast = in.type(0) == DataType.FLOAT32 && kind != Kind.HARD;
-    return (x, y, workers) -> chunks.forEach(workers, cost, (from, to, scratch) -> {
-      for (int line = from; line < to; line++) {
-        if (fast) {
-          floatLine(lines, line, x[0].floats(), y[0].floats(), scratch);
-        } else {
-          plainLine(lines, line, x[0], y[0]);
-        }
-      }
-    });
+    return (x, y, workers) ->
+        chunks.forEach(
+            workers,
+            cost,
+            (from, to, scratch) -> {
+              for (int line = from; line < to; line++) {
+                if (fast) {
+                  floatLine(lines, line, x[0].floats(), y[0].floats(), scratch);
+                } else {
+                  plainLine(lines, line, x[0], y[0]);
+                }
+              }
+            });
   }
 
   /** One side of a broadcast sum, by rows of the last axis. */
@@ -136,11 +152,13 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     }
     for (int i = 0; i < lines.length(); i++) {
       double shifted = x.getDouble(lines.index(line, i)) - max;
-      y.setDouble(lines.index(line, i), switch (kind) {
-        case SOFT -> StrictMath.exp(shifted) / sum;
-        case LOGARITHMIC -> shifted - StrictMath.log(sum);
-        case HARD -> i == best ? 1 : 0;
-      });
+      y.setDouble(
+          lines.index(line, i),
+          switch (kind) {
+            case SOFT -> StrictMath.exp(shifted) / sum;
+            case LOGARITHMIC -> shifted - StrictMath.log(sum);
+            case HARD -> i == best ? 1 : 0;
+          });
     }
   }
 }

@@ -1,8 +1,9 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.DataType;
-import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.kernel.f32.RowKernels;
+import dev.octet.internal.tensor.NdArray;
+
 /** Sums over adjacent elements in float64, and the affine map that normalizations end with. */
 final class Statistics {
   private Statistics() {}
@@ -33,7 +34,16 @@ final class Statistics {
    * for each element. In float32 the two constants are rounded as ONNX Runtime rounds them.
    */
   static void standardize(
-      RowKernels rows, NdArray x, NdArray y, int at, int n, double mean, double variance, float epsilon, double scale, double bias) {
+      RowKernels rows,
+      NdArray x,
+      NdArray y,
+      int at,
+      int n,
+      double mean,
+      double variance,
+      float epsilon,
+      double scale,
+      double bias) {
     if (x.type() == DataType.FLOAT32) {
       float gain = 1f / (float) Math.sqrt((float) variance + epsilon) * (float) scale;
       rows.scale(x.floats(), at, gain, (float) bias - (float) mean * gain, y.floats(), at, n);

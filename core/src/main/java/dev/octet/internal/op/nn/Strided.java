@@ -1,8 +1,9 @@
 package dev.octet.internal.op.nn;
 
-import java.util.Arrays;
 import dev.octet.internal.kernel.f32.Matrix;
 import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+
 /**
  * A view of a tensor's elements by extents and strides, so that permuting and broadcasting move no
  * data.
@@ -24,7 +25,9 @@ record Strided(Shape shape, int[] strides) {
     if (permutation.length == 0) {
       return this;
     }
-    return new Strided(permuted(shape, permutation), Arrays.stream(permutation).map(axis -> strides[axis]).toArray());
+    return new Strided(
+        permuted(shape, permutation),
+        Arrays.stream(permutation).map(axis -> strides[axis]).toArray());
   }
 
   /** Repeats this view to a shape that it broadcasts to. */

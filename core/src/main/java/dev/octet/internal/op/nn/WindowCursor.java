@@ -1,6 +1,7 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.internal.op.Window;
+
 /** Lists the input elements under a window of any rank, one output position at a time. */
 final class WindowCursor {
   private final Window window;
@@ -59,10 +60,14 @@ final class WindowCursor {
   /** Returns how many taps lie on the input, or on it and its declared padding. */
   static double covered(Window window, int position, boolean withPadding) {
     double covered = 1;
-    for (int axis = window.rank() - 1, rest = position; axis >= 0; rest /= window.output()[axis--]) {
+    for (int axis = window.rank() - 1, rest = position;
+        axis >= 0;
+        rest /= window.output()[axis--]) {
       long start = start(window, axis, rest % window.output()[axis]);
       long end = window.input()[axis] + (withPadding ? (long) window.padsAfter()[axis] : 0);
-      covered *= tapsBefore(window, axis, end - start) - (withPadding ? 0 : tapsBefore(window, axis, -start));
+      covered *=
+          tapsBefore(window, axis, end - start)
+              - (withPadding ? 0 : tapsBefore(window, axis, -start));
     }
     return covered;
   }
@@ -73,6 +78,8 @@ final class WindowCursor {
 
   /** Returns how many of an axis's taps lie less than the given distance from its first. */
   private static int tapsBefore(Window window, int axis, long distance) {
-    return distance <= 0 ? 0 : (int) Math.min(window.kernel()[axis], (distance - 1) / window.dilations()[axis] + 1);
+    return distance <= 0
+        ? 0
+        : (int) Math.min(window.kernel()[axis], (distance - 1) / window.dilations()[axis] + 1);
   }
 }

@@ -1,9 +1,10 @@
 package dev.octet.internal.op.nn;
 
 import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.tensor.Shape;
 import dev.octet.internal.kernel.f32.Taps;
 import dev.octet.internal.op.Window;
+import dev.octet.internal.tensor.Shape;
+
 /** What the operators with a sliding window over channels-first images share. */
 final class Windows {
   private Windows() {}
@@ -18,6 +19,13 @@ final class Windows {
   }
 
   static Taps taps(FloatKernels kernels, Window window) {
-    return new Taps(kernels, window.input(), window.kernel(), window.strides(), window.dilations(), window.padsBefore(), window.output());
+    return new Taps(
+        kernels,
+        window.input(),
+        window.kernel(),
+        window.strides(),
+        window.dilations(),
+        window.padsBefore(),
+        window.output());
   }
 }
