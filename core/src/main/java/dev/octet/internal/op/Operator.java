@@ -2,10 +2,13 @@ package dev.octet.internal.op;
 
 import dev.octet.DataType;
 import dev.octet.OctetException;
+import dev.octet.internal.ir.Fact;
 import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.NotYetKnown;
 import dev.octet.internal.tensor.Shape;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /**
  * One node with its attributes parsed. It is immutable, and cheap to make.
@@ -101,6 +104,20 @@ public interface Operator {
     @Override
     default Step bind(Inputs in, List<Shape> outputs) {
       throw new IllegalStateException("a data-dependent operator is evaluated, not bound");
+    }
+  }
+
+  /** An operator that runs subgraphs, whose outputs are inferred from theirs. */
+  interface Control extends DataDependent {
+    /** Returns what holds for a subgraph's own inputs on every trip. */
+    List<Fact> subgraphInputs(Inputs in);
+
+    /** Returns the node's outputs, given those of the subgraph in each attribute. */
+    List<Fact> outputs(Function<String, List<Fact>> subgraphOutputs);
+
+    @Override
+    default List<Shape> shapes(Inputs in) {
+      throw new NotYetKnown();
     }
   }
 }

@@ -8,6 +8,9 @@ public final class ControlOperators {
   private ControlOperators() {}
 
   public static List<Definition> definitions() {
-    return List.of();
+    return List.of(
+        Definition.onnx("If", 1, (node, target) -> new If(node)).anyType(),
+        Definition.onnx("Loop", 1, Loop::new).anyType(),
+        Definition.onnx("Scan", 9, Scan::new).anyType());
   }
 }

@@ -1,0 +1,161 @@
+package dev.octet.internal.plan;
+
+import dev.octet.internal.ir.Fact;
+import dev.octet.internal.op.Failures;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.plan.Plan.Action;
+import dev.octet.internal.plan.Plan.Mode;
+import dev.octet.internal.tensor.NdArray;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/** A plan laid over one caller's memory, so that running it again allocates only its outputs. */
+final class Frame {
+  private final Plan plan;
+  private final NdArray[] planned;
+  private final NdArray[] values;
+  private final NdArray[][] arguments;
+  private final NdArray[][] results;
+  private final BitSet fresh = new BitSet();
+
+  Frame(Plan plan, Object[] buffers) {
+    this.plan = plan;
+    List<Action> actions = plan.actions();
+    planned = new NdArray[plan.facts().length];
+    for (int value = 0; value < planned.length; value++) {
+      if (plan.facts()[value].hasValue()) {
+        planned[value] = plan.facts()[value].value();
+      }
+    }
+    arguments = new NdArray[actions.size()][];
+    results = new NdArray[actions.size()][];
+    for (int at = 0; at < actions.size(); at++) {
+      Action action = actions.get(at);
+      arguments[at] = new NdArray[action.node().inputs().length];
+      results[at] = new NdArray[action.results().size()];
+      for (int i = 0; i < results[at].length; i++) {
+        Fact result = action.results().get(i);
+        if (action.mode() == Mode.FOLDED) {
+          results[at][i] = result.value();
+        } else if (action.mode() == Mode.BOUND) {
+          int buffer = plan.memory().assignments(at)[i];
+          if (buffer == MemoryLayout.FRESH) {
+            fresh.set(action.output(i));
+          } else {
+            results[at][i] = NdArray.wrap(result.type(), result.shape(), buffers[buffer]);
+          }
+        } else if (planned[action.node().inputs()[0]] != null) {
+          results[at][i] = planned[action.node().inputs()[0]].reshape(result.shape());
+        }
+        if (action.output(i) != CompiledNode.ABSENT) {
+          planned[action.output(i)] = results[at][i];
+        }
+      }
+    }
+    values = planned.clone();
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  /** Runs the plan and returns outputs that share no memory with the frame or the inputs. */
+  NdArray[] run(CompiledGraph graph, NdArray[] inputs, Run run) {
+    try {
+      for (int i = 0; i < inputs.length; i++) {
+        values[graph.inputs()[i]] = inputs[i];
+      }
+      for (int at = 0; at < arguments.length; at++) {
+        if (run.observer() != null || plan.actions().get(at).mode() != Mode.FOLDED) {
+          perform(at, run);
+        }
+      }
+      NdArray[] outputs = new NdArray[graph.outputs().length];
+      for (int i = 0; i < outputs.length; i++) {
+        int value = graph.outputs()[i];
+        outputs[i] = fresh.get(value) ? values[value] : values[value].copy();
+      }
+      return outputs;
+    } finally {
+      // An idle frame must not keep a caller's tensors alive.
+      System.arraycopy(planned, 0, values, 0, values.length);
+    }
+  }
+
+  private void perform(int at, Run run) {
+    Action action = plan.actions().get(at);
+    CompiledNode node = action.node();
+    NdArray[] in = arguments[at];
+    for (int i = 0; i < in.length; i++) {
+      if (node.takes(i)) {
+        in[i] = values[node.inputs()[i]];
+      }
+    }
+    Observer observer = run.observer();
+    long start = observer == null ? 0 : System.nanoTime();
+    try {
+      NdArray[] out;
+      try {
+        run.workers().checkCancelled();
+        out = compute(at, action, in, run);
+      } catch (RuntimeException e) {
+        throw Failures.at(node.node(), e);
+      }
+      for (int i = 0; i < out.length; i++) {
+        if (action.output(i) != CompiledNode.ABSENT) {
+          values[action.output(i)] = out[i];
+        }
+      }
+      if (observer != null) {
+        observer.stepDone(action.info(), in, out, System.nanoTime() - start);
+      }
+      if (action.mode() == Mode.LATE) {
+        releaseInputs(at, node);
+      }
+    } finally {
+      Arrays.fill(in, null);
+    }
+  }
+
+  private NdArray[] compute(int at, Action action, NdArray[] in, Run run) {
+    if (action.mode() == Mode.LATE) {
+      return run.evaluate(action.node(), factsWithValues(action.node(), in));
+    }
+    NdArray[] out = results[at];
+    for (int i = 0; i < out.length; i++) {
+      if (out[i] == null) {
+        Fact result = action.results().get(i);
+        out = out.clone();
+        out[i] =
+            action.mode() == Mode.VIEW
+                ? in[0].reshape(result.shape())
+                : NdArray.zeros(result.type(), result.shape());
+      }
+    }
+    if (action.step() != null) {
+      action.step().run(in, out, run.workers());
+    }
+    return out;
+  }
+
+  private Inputs factsWithValues(CompiledNode node, NdArray[] in) {
+    Fact[] facts = new Fact[in.length];
+    for (int i = 0; i < in.length; i++) {
+      if (node.inputs()[i] != CompiledNode.ABSENT) {
+        Fact known = plan.facts()[node.inputs()[i]];
+        facts[i] = in[i] == null || known.hasValue() ? known : Fact.computed(in[i]);
+      }
+    }
+    return new Inputs(facts);
+  }
+
+  /** Late results are not in reused memory, so the collector gets each as soon as it is spent. */
+  private void releaseInputs(int at, CompiledNode node) {
+    for (int input : node.inputs()) {
+      if (input != CompiledNode.ABSENT && plan.memory().lastReader(input) == at) {
+        values[input] = planned[input];
+      }
+    }
+  }
+}

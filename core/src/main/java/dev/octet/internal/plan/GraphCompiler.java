@@ -1,0 +1,188 @@
+package dev.octet.internal.plan;
+
+import dev.octet.DataType;
+import dev.octet.OctetException;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Fact;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Evaluator;
+import dev.octet.internal.op.Failures;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.Registry;
+import dev.octet.internal.op.Target;
+import dev.octet.internal.rewrite.Inference;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.NotYetKnown;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Does for one graph what a session does once: computes its constants and packs its weights. */
+final class GraphCompiler {
+  private final Graph graph;
+  private final Inference inference;
+  private final Target target;
+  private final Map<String, Integer> indices = new LinkedHashMap<>();
+  private final Map<String, Integer> readersLeft = new HashMap<>();
+  private final Set<String> neededAtRun = new HashSet<>();
+  private final Set<String> own;
+  private final List<CompiledNode> nodes = new ArrayList<>();
+
+  private GraphCompiler(Graph graph, Inference inference, Target target) {
+    this.graph = graph;
+    this.inference = inference;
+    this.target = target;
+    own = graph.definitions();
+    neededAtRun.addAll(graph.outputNames());
+    graph
+        .nodes()
+        .forEach(node -> node.reads().forEach(name -> readersLeft.merge(name, 1, Integer::sum)));
+  }
+
+  /** Compiles a main graph. Inputs whose facts have values are constants, and no longer inputs. */
+  static CompiledGraph compile(Graph graph, List<Fact> inputs, Target target) {
+    Inference inference = new Inference(target.limits());
+    return new GraphCompiler(graph, inference, target).compile(inputs, List.of());
+  }
+
+  private CompiledGraph compile(List<Fact> inputFacts, List<String> captures) {
+    inference.enter(graph, inputFacts);
+    int[] inputs =
+        indicesOf(Stream.concat(unknown(graph.inputNames()).stream(), captures.stream()).toList());
+    for (Node node : graph.nodes()) {
+      List<String> reads = node.reads();
+      inference.infer(node);
+      if (!precompute(node)) {
+        try {
+          nodes.add(compile(node));
+        } catch (RuntimeException e) {
+          throw Failures.at(node, e);
+        }
+      }
+      reads.forEach(this::release);
+    }
+    int[] outputs = indicesOf(graph.outputNames());
+    Fact[] facts = indices.keySet().stream().map(this::factAtRun).toArray(Fact[]::new);
+    return new CompiledGraph(nodes, facts, inputs, outputs, target.limits());
+  }
+
+  /** Evaluates a node that reads only constants. Its results still do not count as stored. */
+  private boolean precompute(Node node) {
+    if (node.outputs().stream()
+        .allMatch(name -> name.isEmpty() || inference.fact(name).hasValue())) {
+      return true;
+    }
+    if (!node.subgraphs().isEmpty() || !unknown(node.inputs()).isEmpty()) {
+      return false;
+    }
+    NdArray[] values;
+    try {
+      values = Evaluator.run(node, target, inference.inputs(node.inputs()));
+    } catch (RuntimeException e) {
+      // It may sit in a branch that never runs; if it does run, it fails with its name.
+      return false;
+    }
+    for (int i = 0; i < values.length; i++) {
+      if (node.hasOutput(i)) {
+        inference.define(node.output(i), Fact.computed(values[i]));
+      }
+    }
+    return true;
+  }
+
+  private CompiledNode compile(Node node) {
+    List<String> reads = new ArrayList<>(node.inputs());
+    reads.addAll(unknown(node.captures()));
+    Map<String, CompiledNode.Subgraph> subgraphs = new LinkedHashMap<>();
+    node.attributes()
+        .forEach(
+            (name, attribute) -> {
+              if (attribute.value() instanceof Graph body) {
+                List<String> captures = unknown(body.captures());
+                CompiledGraph compiled =
+                    new GraphCompiler(body, inference, target)
+                        .compile(inference.subgraphInputs(node, body), captures);
+                subgraphs.put(
+                    name,
+                    new CompiledNode.Subgraph(
+                        compiled, captures.stream().mapToInt(reads::indexOf).toArray()));
+              }
+            });
+    // The step keeps no subgraph, so that its weights can be released once they are packed.
+    Node light = node.without(subgraphs.keySet().toArray(String[]::new));
+    Inputs in = inference.inputs(reads);
+    Operator operator = pack(Registry.create(node, target), in);
+    for (int i = 0; i < reads.size(); i++) {
+      if (!operator.absorbs(i)) {
+        neededAtRun.add(reads.get(i));
+      }
+    }
+    StepInfo info = new StepInfo(light, isInteger(node), multiplyAdds(operator, in));
+    return new CompiledNode(info, operator, indicesOf(reads), indicesOf(node.outputs()), subgraphs);
+  }
+
+  private static Operator pack(Operator operator, Inputs in) {
+    try {
+      return operator.pack(in);
+    } catch (NotYetKnown e) {
+      return operator;
+    }
+  }
+
+  private static long multiplyAdds(Operator operator, Inputs in) {
+    try {
+      return operator.multiplyAdds(in, operator.shapes(in));
+    } catch (NotYetKnown | OctetException e) {
+      return 0;
+    }
+  }
+
+  private boolean isInteger(Node node) {
+    return Registry.find(node).orElseThrow().isInteger()
+        || (isQuantized(node.input(0)) && isQuantized(node.output(0)));
+  }
+
+  private boolean isQuantized(String name) {
+    DataType type = inference.fact(name).type();
+    return type.isInteger() && type.bits() <= Short.SIZE;
+  }
+
+  /** Lets go of a constant that has been packed by all its readers. */
+  private void release(String name) {
+    if (readersLeft.merge(name, -1, Integer::sum) == 0
+        && own.contains(name)
+        && !neededAtRun.contains(name)) {
+      inference.define(name, inference.fact(name).withoutValue());
+    }
+  }
+
+  private Fact factAtRun(String name) {
+    Fact fact = inference.fact(name);
+    return fact.hasValue() && neededAtRun.contains(name)
+        ? new Fact(fact.type(), fact.shape(), Constant.of(fact.value()), fact.stored())
+        : fact.withoutValue();
+  }
+
+  private List<String> unknown(List<String> names) {
+    return names.stream()
+        .filter(name -> !name.isEmpty() && !inference.fact(name).hasValue())
+        .toList();
+  }
+
+  private int[] indicesOf(List<String> names) {
+    return names.stream()
+        .mapToInt(
+            name ->
+                name.isEmpty()
+                    ? CompiledNode.ABSENT
+                    : indices.computeIfAbsent(name, key -> indices.size()))
+        .toArray();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.octet.internal.plan;
+
+import dev.octet.DataType;
+import dev.octet.Limits;
+import dev.octet.Limits.Bound;
+import dev.octet.internal.kernel.ThreadPool;
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.op.Evaluator;
+import dev.octet.internal.op.Execution;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.tensor.Budget;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's state: its threads' memory, its arenas, and the counts of the run in progress. */
+final class Run implements Execution {
+  private final Workers workers;
+  private final Limits limits;
+  private final IdentityHashMap<CompiledGraph, Arena> arenas = new IdentityHashMap<>();
+  private final Deque<CompiledNode> evaluating = new ArrayDeque<>();
+  private @Nullable Observer observer;
+  private long trips;
+
+  Run(ThreadPool pool, Limits limits) {
+    this.workers = new Workers(pool);
+    this.limits = limits;
+  }
+
+  NdArray[] start(
+      CompiledGraph graph,
+      NdArray[] inputs,
+      @Nullable Observer watcher,
+      @Nullable Duration timeLimit) {
+    observer = watcher;
+    trips = 0;
+    workers.start(timeLimit);
+    try {
+      return execute(graph, inputs);
+    } finally {
+      observer = null;
+    }
+  }
+
+  @Nullable Observer observer() {
+    return observer;
+  }
+
+  /** Binds and runs a node whose shapes were not known when planning. */
+  NdArray[] evaluate(CompiledNode node, Inputs in) {
+    evaluating.push(node);
+    try {
+      return Evaluator.run(node.operator(), in, this);
+    } finally {
+      evaluating.pop();
+    }
+  }
+
+  private NdArray[] execute(CompiledGraph graph, NdArray[] inputs) {
+    Arena arena = arenas.computeIfAbsent(graph, key -> new Arena());
+    return arena.frameFor(graph.planFor(inputs)).run(graph, inputs, this);
+  }
+
+  @Override
+  public Workers workers() {
+    return workers;
+  }
+
+  @Override
+  public NdArray allocate(DataType type, Shape shape) {
+    Budget.checkTensor(limits, type, shape.count());
+    return NdArray.zeros(type, shape);
+  }
+
+  @Override
+  public void countTrip() {
+    Budget.check(limits, Bound.LOOP_TRIPS, ++trips, "the loops make too many trips");
+    workers.checkCancelled();
+  }
+
+  @Override
+  public NdArray[] run(String attribute, NdArray[] inputs, NdArray[] nodeInputs) {
+    CompiledNode.Subgraph subgraph =
+        Objects.requireNonNull(evaluating.element().subgraphs().get(attribute));
+    NdArray[] all = Arrays.copyOf(inputs, inputs.length + subgraph.captures().length);
+    for (int i = 0; i < subgraph.captures().length; i++) {
+      all[inputs.length + i] = nodeInputs[subgraph.captures()[i]];
+    }
+    return execute(subgraph.graph(), all);
+  }
+}

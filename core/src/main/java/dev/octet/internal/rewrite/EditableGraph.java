@@ -1,0 +1,232 @@
+package dev.octet.internal.rewrite;
+
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Fact;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.Names;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.ir.ValueInfo;
+import dev.octet.internal.op.Target;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** A graph under edit, indexed so that each change costs only what it touches. */
+final class EditableGraph implements GraphView {
+  /** A node's place in the order of execution. */
+  static final class Slot {
+    private Node node;
+    private List<String> reads = List.of();
+    private Slot previous = this;
+    private Slot next = this;
+
+    private Slot(Node node) {
+      this.node = node;
+    }
+
+    Node node() {
+      return node;
+    }
+
+    Slot next() {
+      return next;
+    }
+  }
+
+  private final Graph original;
+  private final Inference inference;
+  private final Names names;
+  private final Target target;
+  private final Slot end = new Slot(Node.of("End", ""));
+  private final Map<String, Constant> initializers;
+  private final Set<String> inputs;
+  private final Set<String> outputs;
+  private final Map<String, Slot> producers = new HashMap<>();
+  private final Map<String, Set<Slot>> readers = new HashMap<>();
+
+  EditableGraph(Graph graph, Inference inference, Names names, Target target) {
+    this.original = graph;
+    this.inference = inference;
+    this.names = names;
+    this.target = target;
+    initializers = new LinkedHashMap<>(graph.initializers());
+    inputs = Set.copyOf(graph.inputNames());
+    outputs = Set.copyOf(graph.outputNames());
+    graph.nodes().forEach(node -> insertBefore(end, node));
+    removeUnread(graph.definitions());
+  }
+
+  /** Returns the slot that stands before the first node and after the last. */
+  Slot end() {
+    return end;
+  }
+
+  /** Applies a patch and returns the first slot that has not been looked at. */
+  Slot replace(Slot slot, Patch patch) {
+    Node old = slot.node();
+    List<String> maybeUnread = new ArrayList<>(slot.reads);
+    Slot following = slot.next;
+    unlink(slot);
+    patch.constants().forEach(this::define);
+    maybeUnread.addAll(patch.constants().keySet());
+    List<Slot> added = new ArrayList<>();
+    for (Node node : patch.nodes()) {
+      for (String name : node.reads()) {
+        if (!name.isEmpty() && !producers.containsKey(name) && !inference.knows(name)) {
+          throw new IllegalStateException(
+              "a patch of the " + old.describe() + " reads undefined " + name);
+        }
+      }
+      added.add(insertBefore(following, node));
+      maybeUnread.addAll(node.outputs());
+    }
+    for (String name : old.outputs()) {
+      if (uses(name) > 0 && !producers.containsKey(name) && !initializers.containsKey(name)) {
+        throw new IllegalStateException("a patch of the " + old.describe() + " lost " + name);
+      }
+    }
+    removeUnread(maybeUnread);
+    return added.stream().filter(fresh -> fresh.next != fresh).findFirst().orElse(following);
+  }
+
+  /** Changes a node in place; its outputs stay the same. */
+  void update(Slot slot, Node node) {
+    List<String> before = slot.reads;
+    forgetReads(slot);
+    fill(slot, node);
+    removeUnread(before);
+  }
+
+  /** Makes the readers of an Identity read its input, unless its name is seen from outside. */
+  boolean dissolve(Slot identity) {
+    String from = identity.node().output(0);
+    String to = identity.node().input(0);
+    List<Slot> affected = List.copyOf(readers.getOrDefault(from, Set.of()));
+    if (isOutput(from)
+        || affected.stream().anyMatch(slot -> slot.node().captures().contains(from))) {
+      return false;
+    }
+    for (Slot slot : affected) {
+      Node node = slot.node();
+      update(
+          slot,
+          node.withInputs(
+              node.inputs().stream().map(name -> name.equals(from) ? to : name).toList()));
+    }
+    return true;
+  }
+
+  Graph toGraph() {
+    List<Node> nodes = new ArrayList<>();
+    for (Slot slot = end.next; slot != end; slot = slot.next) {
+      nodes.add(slot.node());
+    }
+    List<ValueInfo> annotations =
+        original.annotations().stream().filter(info -> producers.containsKey(info.name())).toList();
+    return original.withNodes(nodes).withInitializers(initializers).withAnnotations(annotations);
+  }
+
+  private void define(String name, Constant constant) {
+    initializers.put(name, constant);
+    inference.define(name, Fact.initializer(constant));
+  }
+
+  private Slot insertBefore(Slot following, Node node) {
+    Slot slot = new Slot(node);
+    slot.previous = following.previous;
+    slot.next = following;
+    following.previous.next = slot;
+    following.previous = slot;
+    fill(slot, node);
+    node.outputs().stream()
+        .filter(name -> !name.isEmpty())
+        .forEach(name -> producers.put(name, slot));
+    return slot;
+  }
+
+  private void fill(Slot slot, Node node) {
+    slot.node = node;
+    slot.reads = node.reads().stream().filter(name -> !name.isEmpty()).distinct().toList();
+    slot.reads.forEach(
+        name -> readers.computeIfAbsent(name, key -> new LinkedHashSet<>()).add(slot));
+  }
+
+  private void forgetReads(Slot slot) {
+    slot.reads.forEach(name -> Objects.requireNonNull(readers.get(name)).remove(slot));
+  }
+
+  private void unlink(Slot slot) {
+    forgetReads(slot);
+    for (String name : slot.node().outputs()) {
+      producers.remove(name);
+      inference.forget(name);
+    }
+    slot.previous.next = slot.next;
+    slot.next.previous = slot.previous;
+    slot.next = slot;
+  }
+
+  private void removeUnread(Collection<String> candidates) {
+    Deque<String> pending = new ArrayDeque<>(candidates);
+    while (!pending.isEmpty()) {
+      String name = pending.removeLast();
+      Slot slot = producers.get(name);
+      if (slot != null) {
+        if (slot.node().outputs().stream().allMatch(output -> uses(output) == 0)) {
+          pending.addAll(slot.reads);
+          unlink(slot);
+        }
+      } else if (uses(name) == 0 && !inputs.contains(name) && initializers.remove(name) != null) {
+        inference.forget(name);
+      }
+    }
+  }
+
+  @Override
+  public Target target() {
+    return target;
+  }
+
+  @Override
+  public Fact fact(String name) {
+    Slot slot = producers.get(name);
+    if (slot != null && !inference.knows(name) && slot.reads.stream().allMatch(inference::knows)) {
+      inference.infer(slot.node());
+    }
+    return inference.fact(name);
+  }
+
+  @Override
+  public Optional<Node> producer(String name) {
+    return Optional.ofNullable(producers.get(name)).map(Slot::node);
+  }
+
+  @Override
+  public List<Node> consumers(String name) {
+    return readers.getOrDefault(name, Set.of()).stream().map(Slot::node).toList();
+  }
+
+  @Override
+  public int uses(String name) {
+    return readers.getOrDefault(name, Set.of()).size() + (isOutput(name) ? 1 : 0);
+  }
+
+  @Override
+  public boolean isOutput(String name) {
+    return outputs.contains(name);
+  }
+
+  @Override
+  public String fresh(String wish) {
+    return names.fresh(wish);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.octet.internal.rewrite.speed;
+
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.op.Target;
+import dev.octet.internal.rewrite.Rewriter;
+import java.util.List;
+
+/** The rewrites that change no bit and serve only speed. They run last. */
+public final class SpeedRewrites {
+  private SpeedRewrites() {}
+
+  public static Graph apply(Graph graph, Target target) {
+    return Rewriter.apply(graph, List.of(), target);
+  }
+}
