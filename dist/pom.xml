@@ -8,13 +8,230 @@
   </parent>
 
   <artifactId>octet</artifactId>
+  <name>Octet</name>
   <description>Quantizes ONNX models and runs them, in pure Java.</description>
 
+  <properties>
+    <shaded>dev.octet.internal.shaded</shaded>
+    <all.sources>${project.build.directory}/all-sources</all.sources>
+  </properties>
+
   <dependencies>
+    <!-- Optional, so that modules built beside this one see the JAR alone, as users do. -->
     <dependency>
       <groupId>dev.octet</groupId>
       <artifactId>octet-cli</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>octet</finalName>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+            <configuration>
+              <!-- The POM that is installed is also inside the JAR, where install-file finds it. -->
+              <outputDirectory>${project.build.outputDirectory}/META-INF/maven/dev.octet/octet</outputDirectory>
+              <flattenedPomFilename>pom.xml</flattenedPomFilename>
+              <pomElements>
+                <name>resolve</name>
+                <description>resolve</description>
+                <dependencies>remove</dependencies>
+                <repositories>remove</repositories>
+                <profiles>remove</profiles>
+              </pomElements>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- Sources and Javadoc come after the package phase, so that ./octet does not wait for them. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>gather-sources</id>
+            <phase>post-integration-test</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${all.sources}</outputDirectory>
+              <resources>
+                <resource><directory>../core/src/main/java</directory></resource>
+                <resource><directory>../vector-kernels/src/main/java</directory></resource>
+                <resource><directory>../onnx-io/src/main/java</directory></resource>
+                <resource><directory>../data-io/src/main/java</directory></resource>
+                <resource><directory>../cli/src/main/java</directory></resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a second build would shade the last one's classes again. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <addMavenDescriptor>false</addMavenDescriptor>
+            <manifest>
+              <addDefaultEntries>false</addDefaultEntries>
+            </manifest>
+          </archive>
+        </configuration>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>sources</classifier>
+              <classesDirectory>${all.sources}</classesDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <sourcepath>${all.sources}</sourcepath>
+              <sourceFileExcludes>
+                <sourceFileExclude>**/internal/**</sourceFileExclude>
+              </sourceFileExcludes>
+              <legacyMode>true</legacyMode>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>com.google.errorprone:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <!-- Service files would put our JPEG reader in the place of the host's. -->
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/*.*.*/**</exclude>
+                    <exclude>META-INF/maven/org.*/**</exclude>
+                    <exclude>META-INF/maven/dev.octet/octet-*/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
+                    <exclude>**/*.proto</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.protobuf</pattern>
+                  <shadedPattern>${shaded}.protobuf</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>${shaded}.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.twelvemonkeys</pattern>
+                  <shadedPattern>${shaded}.twelvemonkeys</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.snakeyaml</pattern>
+                  <shadedPattern>${shaded}.snakeyaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>${shaded}.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.octet.internal.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Automatic-Module-Name>dev.octet</Automatic-Module-Name>
+                    <Implementation-Title>Octet</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <!-- Lets the program load the vector module itself, so java -jar needs no flag. -->
+                    <Add-Exports>java.base/jdk.internal.module</Add-Exports>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- The tests here are of the finished JAR. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- Run by scripts/check-api.sh, which supplies the earlier JAR. -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.24.2</version>
+        <configuration>
+          <oldVersion><file><path>${api.baseline}</path></file></oldVersion>
+          <newVersion><file><path>${project.build.directory}/octet.jar</path></file></newVersion>
+          <parameter>
+            <excludes>
+              <exclude>dev.octet.internal</exclude>
+            </excludes>
+            <onlyModified>true</onlyModified>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+          </parameter>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,40 @@
+package dev.octet.internal.cli;
+
+import dev.octet.OctetException;
+import dev.octet.internal.file.AtomicFile;
+import dev.octet.internal.file.FileErrors;
+import dev.octet.onnx.Onnx;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+
+/** Guards for the files that commands write. They run before the work, so that none is wasted. */
+final class Outputs {
+  private Outputs() {}
+
+  /** Refuses a target that is an input or a folder, or that cannot be created. */
+  static void requireWritable(Path target, Collection<Path> inputs) {
+    AtomicFile.refuseToOverwrite(target, inputs);
+    if (Files.isDirectory(target)) {
+      throw new OctetException(target + ": this is a folder; give the name of a file to write");
+    }
+    Path existing = target.toAbsolutePath();
+    while (!Files.exists(existing) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    if (!Files.exists(target) && !Files.isDirectory(existing)) {
+      throw new OctetException(
+          target + ": cannot be written, because " + existing + " is not a folder");
+    }
+    if (!Files.isWritable(existing)) {
+      throw new OctetException(target + ": no permission to write to " + existing);
+    }
+  }
+
+  /** Returns the size of a model with its side files. */
+  static long size(Path model) {
+    return Onnx.files(model).stream()
+        .mapToLong(file -> FileErrors.at(file, () -> Files.size(file)))
+        .sum();
+  }
+}

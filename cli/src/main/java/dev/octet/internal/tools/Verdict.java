@@ -1,0 +1,69 @@
+package dev.octet.internal.tools;
+
+import dev.octet.Comparison;
+import dev.octet.internal.cli.Text;
+import java.util.Collections;
+import java.util.Comparator;
+
+/** A comparison in one sentence. Labels decide where there are some, and else the worst output. */
+public record Verdict(Grade grade, String headline, String evidence) {
+  private static final double CLOSE_DECIBELS = 20;
+  private static final double FAR_DECIBELS = 10;
+  private static final double CLOSE_LOSS = 0.01 + 1e-9;
+  private static final double FAR_LOSS = 0.03 + 1e-9;
+
+  /** How much the reader should worry. */
+  public enum Grade {
+    GOOD,
+    FAIR,
+    POOR
+  }
+
+  public static Verdict of(Comparison comparison) {
+    Comparison.Output worst =
+        Collections.min(
+            comparison.outputs(), Comparator.comparingDouble(Comparison.Output::sqnrDb));
+    String samples = Text.count(comparison.samples(), "sample");
+    if (comparison.outputs().stream().anyMatch(output -> output.otherShapes() > 0)) {
+      return new Verdict(
+          Grade.FAIR,
+          "The outputs differ in shape",
+          "Only results of equal shape were compared, over " + samples + ".");
+    }
+    if (worst.sqnrDb() == Double.POSITIVE_INFINITY) {
+      return new Verdict(
+          Grade.GOOD, "The outputs are identical", "No value differs over " + samples + ".");
+    }
+    String evidence =
+        Text.format(
+            "The output '%s' is at %s, cosine %.4f, over %s.",
+            worst.name(), Text.decibels(worst.sqnrDb()), worst.cosine(), samples);
+    Grade grade =
+        worst.sqnrDb() >= CLOSE_DECIBELS
+            ? Grade.GOOD
+            : worst.sqnrDb() >= FAR_DECIBELS ? Grade.FAIR : Grade.POOR;
+    if (comparison.accuracy().isPresent()) {
+      Comparison.Accuracy accuracy = comparison.accuracy().get();
+      double loss = accuracy.reference() - accuracy.candidate();
+      // A reference that is no better than guessing has no accuracy to lose.
+      Grade kept = grade == Grade.POOR ? Grade.FAIR : Grade.GOOD;
+      grade = loss <= CLOSE_LOSS ? kept : loss <= FAR_LOSS ? Grade.FAIR : Grade.POOR;
+      evidence =
+          "Top-1 accuracy goes from "
+              + Text.percent(accuracy.reference())
+              + " to "
+              + Text.percent(accuracy.candidate())
+              + ". "
+              + evidence;
+    }
+    return new Verdict(grade, headline(grade), evidence);
+  }
+
+  private static String headline(Grade grade) {
+    return switch (grade) {
+      case GOOD -> "The candidate is close to the reference";
+      case FAIR -> "The candidate differs noticeably from the reference";
+      case POOR -> "The candidate is far from the reference";
+    };
+  }
+}

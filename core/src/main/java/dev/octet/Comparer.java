@@ -1,0 +1,120 @@
+package dev.octet;
+
+import dev.octet.internal.compare.AccuracyTally;
+import dev.octet.internal.compare.LayerAnalysis;
+import dev.octet.internal.compare.ModelPair;
+import dev.octet.internal.plan.Settings;
+import dev.octet.internal.tensor.NdArray;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs two models on the same samples and measures how they differ. The candidate may come from any
+ * quantizer that keeps the names of tensors. Instances are immutable.
+ */
+public final class Comparer {
+  private static final int LAYER_SAMPLES = 16;
+
+  private final SessionOptions options;
+  private final long @Nullable [] labels;
+  private final int layerSamples;
+  private final LongConsumer progress;
+
+  private Comparer(
+      SessionOptions options, long @Nullable [] labels, int layerSamples, LongConsumer progress) {
+    this.options = options;
+    this.labels = labels;
+    this.layerSamples = layerSamples;
+    this.progress = progress;
+  }
+
+  /** Measures outputs on all samples and layers on the first 16, without labels. */
+  public static Comparer defaults() {
+    return new Comparer(SessionOptions.defaults(), null, LAYER_SAMPLES, done -> {});
+  }
+
+  /** Runs both models with these options. */
+  public Comparer withSessionOptions(SessionOptions other) {
+    return new Comparer(other, labels, layerSamples, progress);
+  }
+
+  /** Measures accuracy: one class for each row of the first output, in the samples' order. */
+  public Comparer withLabels(long... classes) {
+    return new Comparer(options, classes.clone(), layerSamples, progress);
+  }
+
+  /** Sets on how many samples the layers are measured, at three more runs each; 0 for none. */
+  public Comparer withLayerSamples(int count) {
+    if (count < 0) {
+      throw new OctetException("the number of samples for layers must be 0 or more, not " + count);
+    }
+    return new Comparer(options, labels, count, progress);
+  }
+
+  /** Tells a listener how many samples are done. */
+  public Comparer withProgress(LongConsumer listener) {
+    return new Comparer(options, labels, layerSamples, listener);
+  }
+
+  /**
+   * Compares two models.
+   *
+   * @param samples inputs of the reference; they are quantized for a candidate that takes integers
+   */
+  public Comparison compare(
+      Model reference, Model candidate, Iterable<Map<String, Tensor>> samples) {
+    try (ModelPair pair = new ModelPair(reference, candidate, options, labels);
+        LayerAnalysis layers =
+            new LayerAnalysis(
+                reference.definition(), candidate.definition(), Settings.of(options))) {
+      int done = 0;
+      for (Map<String, Tensor> sample : samples) {
+        try {
+          Map<String, Tensor> adapted = pair.candidateInputs(sample);
+          pair.add(sample, adapted);
+          if (done < layerSamples) {
+            layers.add(arrays(sample), arrays(adapted));
+          }
+        } catch (OctetException e) {
+          throw e.at("sample " + done + " (counting from 0)");
+        }
+        progress.accept(++done);
+      }
+      if (done == 0) {
+        throw new OctetException("there are no samples to compare on");
+      }
+      return new Comparison(done, pair.outputs(), layers.result(), pair.accuracy());
+    }
+  }
+
+  /** Returns one model's top-1 accuracy, from 0 to 1: a score for the quantizer's search. */
+  public double accuracy(Model model, Iterable<Map<String, Tensor>> samples) {
+    if (labels == null) {
+      throw new OctetException("accuracy needs labels");
+    }
+    AccuracyTally tally = new AccuracyTally(labels);
+    try (Session session = Session.open(model, options)) {
+      int done = 0;
+      for (Map<String, Tensor> sample : samples) {
+        Map<String, Tensor> inputs = new HashMap<>(sample);
+        model
+            .inputs()
+            .forEach(
+                input ->
+                    inputs.computeIfPresent(
+                        input.name(), (name, tensor) -> ModelPair.stored(input, tensor)));
+        tally.add(ModelPair.real(model.outputs().get(0), session.run(inputs)));
+        progress.accept(++done);
+      }
+    }
+    return tally.accuracy();
+  }
+
+  private static Map<String, NdArray> arrays(Map<String, Tensor> tensors) {
+    Map<String, NdArray> arrays = new HashMap<>();
+    tensors.forEach((name, tensor) -> arrays.put(name, tensor.array()));
+    return arrays;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.octet;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * How far one model's results lie from another's, and where the error arises. A signal-to-noise
+ * ratio (SQNR) is in decibels: higher is better, and it is infinite where nothing differs.
+ */
+public final class Comparison {
+  /**
+   * The error at one of the model's outputs.
+   *
+   * @param name the reference's name for it
+   * @param sqnrDb over all samples together
+   * @param cosine the mean over the samples
+   * @param largestError the largest absolute difference
+   * @param top1Agreement the share of rows whose highest element is the same one; empty unless the
+   *     output has rows of floats
+   * @param otherShapes how many samples were left out because the two results differ in shape
+   */
+  public record Output(
+      String name,
+      double sqnrDb,
+      double cosine,
+      double largestError,
+      OptionalDouble top1Agreement,
+      int otherShapes) {}
+
+  /**
+   * The error at one layer: the candidate's nodes between values that both models compute.
+   *
+   * @param name its main node's name, or its tensor's if the node has none
+   * @param operator its main node's operator in the candidate
+   * @param tensor the reference's name for its result
+   * @param sqnrAloneDb against the reference's layer given the very same input
+   * @param sqnrSoFarDb against the reference's own value, so with all earlier error
+   * @param histogram of its result, or of its input if only that is quantized
+   */
+  public record Layer(
+      String name,
+      String operator,
+      String tensor,
+      double sqnrAloneDb,
+      double sqnrSoFarDb,
+      Histogram histogram) {}
+
+  /**
+   * The values that a tensor took before it was quantized.
+   *
+   * @param tensor its name
+   * @param span what the bins cover
+   * @param counts for bins of equal width
+   * @param quantizedRange what its quantized form can hold; empty if that varies by run or channel
+   */
+  public record Histogram(
+      String tensor, Range span, List<Long> counts, Optional<Range> quantizedRange) {}
+
+  /**
+   * An interval of real values.
+   *
+   * @param low its lower end
+   * @param high its upper end
+   */
+  public record Range(double low, double high) {}
+
+  /**
+   * Top-1 accuracy of the first output.
+   *
+   * @param reference the reference's, from 0 to 1
+   * @param candidate the candidate's, from 0 to 1
+   * @param labels how many predictions were scored
+   */
+  public record Accuracy(double reference, double candidate, int labels) {}
+
+  private final int samples;
+  private final List<Output> outputs;
+  private final List<Layer> layers;
+  private final Optional<Accuracy> accuracy;
+
+  Comparison(int samples, List<Output> outputs, List<Layer> layers, Optional<Accuracy> accuracy) {
+    this.samples = samples;
+    this.outputs = List.copyOf(outputs);
+    this.layers = List.copyOf(layers);
+    this.accuracy = accuracy;
+  }
+
+  /** Returns how many times each model was run. */
+  public int samples() {
+    return samples;
+  }
+
+  /** Returns the outputs in the reference's order. */
+  public List<Output> outputs() {
+    return outputs;
+  }
+
+  /** Returns the layers that hold weights or rounding, from the inputs to the outputs. */
+  public List<Layer> layers() {
+    return layers;
+  }
+
+  /** Returns the layers ranked by the error that they cause alone, the worst first. */
+  public List<Layer> worstLayers() {
+    return layers.stream().sorted(Comparator.comparingDouble(Layer::sqnrAloneDb)).toList();
+  }
+
+  /** Returns both models' accuracy, if labels were given. */
+  public Optional<Accuracy> accuracy() {
+    return accuracy;
+  }
+}

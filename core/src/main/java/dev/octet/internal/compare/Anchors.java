@@ -1,0 +1,122 @@
+package dev.octet.internal.compare;
+
+import dev.octet.DataType;
+import dev.octet.Limits;
+import dev.octet.internal.ir.Fact;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.rewrite.Inference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Pairs the candidate's values with the reference's by name.
+ *
+ * <p>The rounding of a quantized operator's result belongs to that operator, so its anchor lies
+ * after the QuantizeLinear; that rounding may also be all that is left of a Relu. The rounding of a
+ * float operator's result belongs to whoever reads it, so that anchor lies before.
+ */
+final class Anchors {
+  /** What quantizers append to the name of a tensor. */
+  private static final Pattern SUFFIX =
+      Pattern.compile(
+          "[_/]((de)?quantized|(de)?quantizeLinear(_(output|input))?|quant|d?q)(_\\d+)?$",
+          Pattern.CASE_INSENSITIVE);
+
+  private static final Set<String> CLAMPS = Set.of("Relu", "Clip", "Min", "Max");
+
+  private final Wiring reference;
+  private final Map<String, Fact> referenceFacts;
+  private final Wiring candidate;
+  private final Map<String, Anchor> byReference = new LinkedHashMap<>();
+
+  /** For each QuantizeLinear result that belongs to an operator, the floats between the two. */
+  private final Map<String, List<String>> unrounded = new HashMap<>();
+
+  private final Set<String> skipped = new HashSet<>();
+
+  private Anchors(Wiring reference, Map<String, Fact> referenceFacts, Wiring candidate) {
+    this.reference = reference;
+    this.referenceFacts = referenceFacts;
+    this.candidate = candidate;
+  }
+
+  /** Returns the anchors in the candidate's order. */
+  static List<Anchor> find(Wiring reference, Wiring candidate, Limits limits) {
+    Anchors anchors = new Anchors(reference, Inference.facts(reference.graph(), limits), candidate);
+    Map<String, Fact> facts = Inference.facts(candidate.graph(), limits);
+    for (Node node : candidate.graph().nodes()) {
+      anchors.claimRounding(node);
+      for (String value : node.outputs()) {
+        if (candidate.isComparable(value) && !anchors.skipped.contains(value)) {
+          anchors.pair(node, value, facts.getOrDefault(value, Fact.UNKNOWN).type());
+        }
+      }
+    }
+    return List.copyOf(anchors.byReference.values());
+  }
+
+  private void claimRounding(Node node) {
+    boolean quantized =
+        node.inputs().stream()
+            .anyMatch(in -> candidate.producer(in).filter(Wiring::dequantizes).isPresent());
+    if (!quantized || Wiring.quantizes(node)) {
+      return;
+    }
+    for (String output : node.outputs()) {
+      Deque<String> floats = new ArrayDeque<>(List.of(output));
+      Optional<Node> next = candidate.soleConsumer(output);
+      while (next.isPresent() && CLAMPS.contains(next.get().type())) {
+        floats.push(next.get().output(0));
+        next = candidate.soleConsumer(next.get().output(0));
+      }
+      if (next.isPresent()
+          && Wiring.quantizes(next.get())
+          && candidate.encoding(next.get().output(0)).isPresent()) {
+        unrounded.putIfAbsent(next.get().output(0), List.copyOf(floats));
+        skipped.addAll(floats);
+      }
+    }
+  }
+
+  private void pair(Node producer, String value, DataType type) {
+    Optional<Encoding> encoding = candidate.encoding(value);
+    List<String> names = new ArrayList<>(List.of(value));
+    if (encoding.isPresent()) {
+      if (Wiring.quantizes(producer) && !unrounded.containsKey(value)) {
+        return;
+      }
+      candidate.consumers(value).stream()
+          .filter(Wiring::dequantizes)
+          .forEach(node -> names.add(node.output(0)));
+      names.addAll(unrounded.getOrDefault(value, List.of()));
+    } else if (!type.isFloat() || type.bits() < Short.SIZE) {
+      return;
+    }
+    names.stream()
+        .flatMap(
+            name ->
+                encoding.isPresent()
+                    ? Stream.of(name, SUFFIX.matcher(name).replaceFirst(""))
+                    : Stream.of(name))
+        .filter(name -> reference.isComparable(name) && referenceType(name).isFloat())
+        .findFirst()
+        .ifPresent(
+            name ->
+                byReference.putIfAbsent(
+                    name, new Anchor(name, value, referenceType(name), encoding)));
+  }
+
+  private DataType referenceType(String value) {
+    return referenceFacts.getOrDefault(value, Fact.UNKNOWN).type();
+  }
+}

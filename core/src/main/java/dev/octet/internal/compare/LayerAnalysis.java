@@ -1,0 +1,126 @@
+package dev.octet.internal.compare;
+
+import dev.octet.Comparison;
+import dev.octet.Limits;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.plan.Settings;
+import dev.octet.internal.rewrite.Normalizer;
+import dev.octet.internal.tensor.NdArray;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the layers that two models share and measures the error of each. */
+public final class LayerAnalysis implements AutoCloseable {
+  /** Equalization rescales runs of up to about this many tensors, and a round frees one of each. */
+  private static final int MOST_ROUNDS = 6;
+
+  private static final double SUSPICIOUS_DECIBELS = 6;
+
+  private final ModelDef reference;
+  private final ModelDef candidate;
+  private final Wiring wiring;
+  private final Settings settings;
+  private final List<Anchor> anchors;
+  private List<LayerTally> layers = List.of();
+  private @Nullable LayerRuns runs;
+
+  public LayerAnalysis(ModelDef reference, ModelDef candidate, Settings settings) {
+    Limits limits = settings.target().limits();
+    this.reference = Normalizer.normalize(reference, limits);
+    this.candidate = Normalizer.normalize(candidate, limits);
+    this.settings = settings;
+    wiring = new Wiring(this.candidate.graph());
+    anchors = new ArrayList<>(Anchors.find(new Wiring(this.reference.graph()), wiring, limits));
+  }
+
+  /** Measures a sample. The first one also shows which names mislead. */
+  public void add(Map<String, NdArray> referenceInputs, Map<String, NdArray> candidateInputs) {
+    if (runs != null) {
+      measure(runs.run(referenceInputs, candidateInputs));
+      return;
+    }
+    for (int round = 1; round <= MOST_ROUNDS; round++) {
+      close();
+      layers =
+          Segment.split(wiring, anchors).stream()
+              .map(segment -> new LayerTally(segment, wiring))
+              .toList();
+      if (layers.isEmpty()) {
+        return;
+      }
+      List<Anchor> used = usedAnchors();
+      List<String> rounded =
+          layers.stream().flatMap(layer -> layer.roundedInput().stream()).toList();
+      runs = new LayerRuns(reference, candidate, used, rounded, settings);
+      LayerRuns.Sample sample = runs.run(referenceInputs, candidateInputs);
+      measure(sample);
+      Set<String> misleading = misleading(used, sample);
+      if (!anchors.removeIf(anchor -> misleading.contains(anchor.reference()))) {
+        return;
+      }
+    }
+  }
+
+  private void measure(LayerRuns.Sample sample) {
+    layers.forEach(layer -> layer.add(sample));
+  }
+
+  private List<Anchor> usedAnchors() {
+    Set<String> used = new HashSet<>();
+    for (LayerTally layer : layers) {
+      used.add(layer.segment().end().reference());
+      layer.segment().starts().forEach(start -> used.add(start.reference()));
+    }
+    return anchors.stream().filter(anchor -> used.contains(anchor.reference())).toList();
+  }
+
+  /**
+   * Finds tensors that kept their name but not their meaning, as after equalization. The layer that
+   * reads one seems far worse alone than it turns out to be with all the earlier error included.
+   */
+  private Set<String> misleading(List<Anchor> used, LayerRuns.Sample sample) {
+    Set<String> misleading = new HashSet<>();
+    for (Anchor anchor : used) {
+      if (!sample.at(anchor).candidate().shape().equals(sample.at(anchor).reference().shape())) {
+        misleading.add(anchor.reference());
+      }
+    }
+    for (LayerTally layer : layers) {
+      if (layer.sqnrAlone() < layer.sqnrSoFar() - SUSPICIOUS_DECIBELS) {
+        for (Anchor start : layer.segment().starts()) {
+          if (!misleading.contains(start.reference())
+              && sqnr(sample.at(start)) < layer.sqnrSoFar() - SUSPICIOUS_DECIBELS) {
+            misleading.add(start.reference());
+          }
+        }
+      }
+    }
+    return misleading;
+  }
+
+  private static double sqnr(LayerRuns.Values values) {
+    Difference difference = new Difference();
+    difference.add(values.reference(), values.candidate());
+    return difference.sqnr();
+  }
+
+  public List<Comparison.Layer> result() {
+    Set<String> names =
+        reference.graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
+    return layers.stream().map(layer -> layer.result(names)).toList();
+  }
+
+  @Override
+  public void close() {
+    if (runs != null) {
+      runs.close();
+      runs = null;
+    }
+  }
+}

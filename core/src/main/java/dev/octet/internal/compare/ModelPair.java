@@ -1,0 +1,159 @@
+package dev.octet.internal.compare;
+
+import dev.octet.Comparison;
+import dev.octet.Model;
+import dev.octet.OctetException;
+import dev.octet.Session;
+import dev.octet.SessionOptions;
+import dev.octet.Tensor;
+import dev.octet.TensorInfo;
+import dev.octet.internal.Bridge;
+import dev.octet.internal.tensor.NdArray;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs both models just as their users would, and tallies their outputs. */
+public final class ModelPair implements AutoCloseable {
+  private final Side reference;
+  private final Side candidate;
+  private final Map<TensorInfo, TensorInfo> inputs;
+  private final Map<TensorInfo, TensorInfo> outputs;
+  private final List<OutputTally> tallies = new ArrayList<>();
+  private final int labelCount;
+
+  private record Side(String role, Session session, Optional<AccuracyTally> accuracy) {
+    static Side open(String role, Model model, SessionOptions options, long @Nullable [] labels) {
+      try {
+        return new Side(
+            role,
+            Session.open(model, options),
+            Optional.ofNullable(labels).map(AccuracyTally::new));
+      } catch (OctetException e) {
+        throw e.at(role);
+      }
+    }
+
+    List<NdArray> run(Map<String, Tensor> sample, Collection<TensorInfo> wanted) {
+      Map<String, Tensor> results;
+      try {
+        results = session.run(sample);
+      } catch (OctetException e) {
+        throw e.at(role);
+      }
+      List<NdArray> values = wanted.stream().map(output -> real(output, results)).toList();
+      accuracy.ifPresent(tally -> tally.add(values.get(0)));
+      return values;
+    }
+  }
+
+  public ModelPair(
+      Model referenceModel,
+      Model candidateModel,
+      SessionOptions options,
+      long @Nullable [] labels) {
+    inputs = match(referenceModel.inputs(), candidateModel.inputs());
+    outputs = match(referenceModel.outputs(), candidateModel.outputs());
+    if (outputs.isEmpty()) {
+      throw new OctetException(
+          "the models share no output: the reference has "
+              + referenceModel.outputs()
+              + ", the candidate "
+              + candidateModel.outputs());
+    }
+    outputs.keySet().forEach(output -> tallies.add(new OutputTally(output.name())));
+    labelCount = labels == null ? 0 : labels.length;
+    reference = Side.open("the reference", referenceModel, options, labels);
+    try {
+      candidate = Side.open("the candidate", candidateModel, options, labels);
+    } catch (RuntimeException e) {
+      reference.session().close();
+      throw e;
+    }
+  }
+
+  /** Pairs by name, and what is left over by position if both have as many. */
+  private static Map<TensorInfo, TensorInfo> match(List<TensorInfo> ours, List<TensorInfo> theirs) {
+    Map<TensorInfo, TensorInfo> pairs = new LinkedHashMap<>();
+    Set<String> ourNames = ours.stream().map(TensorInfo::name).collect(Collectors.toSet());
+    Iterator<TensorInfo> renamed =
+        theirs.stream().filter(other -> !ourNames.contains(other.name())).iterator();
+    for (TensorInfo info : ours) {
+      theirs.stream()
+          .filter(other -> other.name().equals(info.name()))
+          .findFirst()
+          .or(
+              () ->
+                  ours.size() == theirs.size() && renamed.hasNext()
+                      ? Optional.of(renamed.next())
+                      : Optional.empty())
+          .ifPresent(other -> pairs.put(info, other));
+    }
+    return pairs;
+  }
+
+  /** Returns an output as real values. */
+  public static NdArray real(TensorInfo output, Map<String, Tensor> results) {
+    Tensor result = Objects.requireNonNull(results.get(output.name()));
+    return Bridge.array(output.isQuantized() ? output.dequantize(result) : result);
+  }
+
+  /** Returns real values as an input takes them. */
+  public static Tensor stored(TensorInfo input, Tensor values) {
+    if (values.type() == input.type() || !values.type().isFloat()) {
+      return values;
+    }
+    return input.isQuantized()
+        ? input.quantize(values)
+        : input.type().isFloat() ? values.cast(input.type()) : values;
+  }
+
+  public Map<String, Tensor> candidateInputs(Map<String, Tensor> sample) {
+    Map<String, Tensor> adapted = new HashMap<>();
+    inputs.forEach(
+        (ours, theirs) -> {
+          Tensor given = sample.get(ours.name());
+          if (given != null) {
+            adapted.put(
+                theirs.name(), stored(theirs, ours.isQuantized() ? ours.dequantize(given) : given));
+          }
+        });
+    return adapted;
+  }
+
+  public void add(Map<String, Tensor> referenceInputs, Map<String, Tensor> candidateInputs) {
+    List<NdArray> expected = reference.run(referenceInputs, outputs.keySet());
+    List<NdArray> actual = candidate.run(candidateInputs, outputs.values());
+    for (int i = 0; i < tallies.size(); i++) {
+      tallies.get(i).add(expected.get(i), actual.get(i));
+    }
+  }
+
+  public List<Comparison.Output> outputs() {
+    return tallies.stream().map(OutputTally::result).toList();
+  }
+
+  public Optional<Comparison.Accuracy> accuracy() {
+    return reference
+        .accuracy()
+        .map(
+            tally ->
+                new Comparison.Accuracy(
+                    tally.accuracy(), candidate.accuracy().orElseThrow().accuracy(), labelCount));
+  }
+
+  @Override
+  public void close() {
+    reference.session().close();
+    candidate.session().close();
+  }
+}
