@@ -70,24 +70,31 @@ final class VectorProduct {
       int n,
       Scratch scratch) {
     int k = matrix.rows();
+    if (matrix.columnStride() != 1 || n == 1) {
+      for (int i = 0; i < n; i++) {
+        sums[i] = sumByFours(sums[i], vector, matrix.data(), matrix.index(batch, 0, from + i), matrix.rowStride(), k);
+      }
+      return;
+    }
     int[] rows = scratch.ints(ROW_SLOT, k);
     for (int t = 0; t < k; t++) {
       rows[t] = t * matrix.rowStride();
     }
-    int run = matrix.columnStride() == 1 ? n : 1;
-    for (int i = 0; i < n; i += run) {
-      addRows(
-          kernels,
-          vector,
-          0,
-          matrix.data(),
-          matrix.index(batch, 0, from + i),
-          rows,
-          k,
-          sums,
-          i,
-          run);
+    addRows(kernels, vector, 0, matrix.data(), matrix.index(batch, 0, from), rows, k, sums, 0, n);
+  }
+
+  /** What {@link #addRows} does to one output, for columns that are not adjacent. */
+  private static float sumByFours(float start, float[] w, float[] x, int xAt, int step, int k) {
+    float sum = start;
+    int t = 0;
+    for (int at = xAt; t + 4 <= k; t += 4, at += 4 * step) {
+      sum += w[t] * x[at] + w[t + 1] * x[at + step] + w[t + 2] * x[at + 2 * step] + w[t + 3] * x[at + 3 * step];
     }
+    if (t + 2 <= k) {
+      sum += w[t] * x[xAt + t * step] + w[t + 1] * x[xAt + (t + 1) * step];
+      t += 2;
+    }
+    return t < k ? sum + w[t] * x[xAt + t * step] : sum;
   }
 
   /** Adds {@code count} weighted rows to {@code y}: fours, then a pair, then a single. */

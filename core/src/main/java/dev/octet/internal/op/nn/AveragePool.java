@@ -24,11 +24,10 @@ record AveragePool(
   private static final int LARGEST_COLUMN_KERNEL = 32;
 
   static AveragePool of(Node node, Target target) {
-    return new AveragePool(
-        target.kernels().f32(),
-        Pools.attributes(node),
-        node.getFlag("count_include_pad", false),
-        node.opset() >= 19);
+    Window.Attributes attributes = Pools.attributes(node);
+    boolean countsPadding = node.getFlag("count_include_pad", false);
+    boolean byRows = node.opset() >= 19 || countsPadding && attributes.ceilMode();
+    return new AveragePool(target.kernels().f32(), attributes, countsPadding, byRows);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.octet.internal.op.nn;
 
+import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.f32.RowKernels;
@@ -22,7 +23,7 @@ record BatchNormalization(
   private static final List<String> PARAMETERS = List.of("scale", "bias", "mean", "variance");
   private static final int MEAN = 3;
   private static final int VARIANCE = 4;
-  private static final int CHUNK = 16 * 1024;
+  
 
   static BatchNormalization of(Node node, Target target) {
     boolean training = node.getFlag("training_mode", false);
@@ -66,11 +67,9 @@ record BatchNormalization(
     Shape shape = in.shape(0);
     int size = shape.count(1 + channelAxes(shape).rank(), shape.rank());
     int channels = channelAxes(shape).count();
-    Chunks chunks = Chunks.of(channels, shape.size(0) * size, CHUNK);
+    
     return (x, y, workers) ->
-        chunks.forEach(
-            workers,
-            10L * shape.count(),
+        Tiles.forEach(workers, channels, shape.size(0) * size,
             (from, to, scratch) -> {
               for (int channel = from; channel < to; channel++) {
                 normalize(x, y, channel, channels, size);

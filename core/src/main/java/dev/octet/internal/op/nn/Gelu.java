@@ -1,5 +1,6 @@
 package dev.octet.internal.op.nn;
 
+import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.Scratch;
@@ -19,7 +20,7 @@ import java.util.function.DoubleUnaryOperator;
 /** Gelu and its approximations, after an optional bias along the last axis. */
 record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise)
     implements Operator {
-  private static final int CHUNK = 4096;
+  
 
   static Gelu standard(Node node, Target target) {
     String approximation = node.getString("approximate", "none");
@@ -77,11 +78,9 @@ record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise
         }
       };
     }
-    Chunks chunks = Chunks.of(count / width, width, CHUNK);
+    
     return (x, y, workers) ->
-        chunks.forEach(
-            workers,
-            50L * count,
+        Tiles.forEach(workers, count / width, width,
             (from, to, scratch) ->
                 apply(x, from * width, (to - from) * width, y[0].floats(), scratch));
   }

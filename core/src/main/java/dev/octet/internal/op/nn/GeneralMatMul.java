@@ -48,8 +48,8 @@ record GeneralMatMul(
     return transposed ? new int[] {1, 0} : new int[] {0, 1};
   }
 
-  private static Strided view(Shape stored, boolean transposed) {
-    return Strided.of(stored).permuted(axes(transposed));
+  private static Layout view(Shape stored, boolean transposed) {
+    return Layout.of(stored).permuted(axes(transposed));
   }
 
   @Override
@@ -67,7 +67,7 @@ record GeneralMatMul(
     check(a.rank() == 2 && b.rank() == 2, "the operands %s and %s must be matrices", a, b);
     Shape result =
         MatMulGeometry.resultShape(
-            Strided.permuted(a, axes(transA)), Strided.permuted(b, axes(transB)));
+            Layout.permuted(a, axes(transA)), Layout.permuted(b, axes(transB)));
     Checks.broadcasts(in, 2, "bias", result);
     return List.of(result);
   }
@@ -92,14 +92,14 @@ record GeneralMatMul(
 
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
-    Strided a = view(in.shape(0), transA);
-    Strided b = view(in.shape(1), transB);
+    Layout a = view(in.shape(0), transA);
+    Layout b = view(in.shape(1), transB);
     Shape result = outputs.get(0);
-    Strided c = in.has(2) && beta != 0f ? Strided.of(in.shape(2)).broadcastTo(result) : null;
+    Layout c = in.has(2) && beta != 0f ? Layout.of(in.shape(2)).broadcastTo(result) : null;
     return in.type(0) == DataType.FLOAT32 ? floatStep(a, b, c, result) : plainStep(a, b, c);
   }
 
-  private Step floatStep(Strided a, Strided b, @Nullable Strided c, Shape result) {
+  private Step floatStep(Layout a, Layout b, @Nullable Layout c, Shape result) {
     int m = result.size(0);
     int n = result.size(1);
     boolean unscaled = alpha == 1f && (c == null || beta == 1f);
@@ -124,7 +124,7 @@ record GeneralMatMul(
   }
 
   /** The sums start from the scaled bias, which is not the same as adding it last. */
-  private void spreadBias(float[] bias, Strided view, float[] y) {
+  private void spreadBias(float[] bias, Layout view, float[] y) {
     int n = view.shape().size(1);
     for (int row = 0; row < view.shape().size(0); row++) {
       int at = row * view.stride(0);
@@ -136,7 +136,7 @@ record GeneralMatMul(
     }
   }
 
-  private Step plainStep(Strided a, Strided b, @Nullable Strided c) {
+  private Step plainStep(Layout a, Layout b, @Nullable Layout c) {
     int[] origin = {0};
     int n = b.shape().size(1);
     return (x, y, workers) -> {

@@ -1,5 +1,6 @@
 package dev.octet.internal.op.nn;
 
+import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.f32.FloatKernels;
@@ -14,7 +15,7 @@ import java.util.List;
 
 /** The pools that reduce each whole plane to one value; only the norm uses {@code p}. */
 record GlobalPool(FloatKernels kernels, Kind kind, int p) implements Operator {
-  private static final int CHUNK = 16 * 1024;
+  
 
   enum Kind {
     AVERAGE,
@@ -38,11 +39,9 @@ record GlobalPool(FloatKernels kernels, Kind kind, int p) implements Operator {
   public Step bind(Inputs in, List<Shape> outputs) {
     Shape shape = in.shape(0);
     int size = shape.count(2, shape.rank());
-    Chunks chunks = Chunks.of(shape.count(0, 2), size, CHUNK);
+    
     return (x, y, workers) ->
-        chunks.forEach(
-            workers,
-            10L * x[0].count(),
+        Tiles.forEach(workers, y[0].count(), size,
             (from, to, scratch) -> {
               for (int plane = from; plane < to; plane++) {
                 y[0].setDouble(plane, reduce(x[0], plane * size, size));

@@ -1,5 +1,6 @@
 package dev.octet.internal.op.nn;
 
+import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.kernel.f32.FloatKernels;
@@ -22,8 +23,8 @@ import java.util.stream.IntStream;
 record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsilon, int outputs)
     implements Operator {
   private static final int NONE = Integer.MAX_VALUE;
-  private static final int CHUNK = 8 * 1024;
-  private static final int MOMENTS_SLOT = 1;
+  
+  private static final int MOMENTS_SLOT = 0;
 
   /** Which inputs and outputs play which part; output 0 is always the result. */
   enum Form {
@@ -115,14 +116,20 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
       }
     }
     int n = x.count(first, x.rank());
-    int groups = Math.max(1, CHUNK / Math.max(n, 1) / Moments.ROWS);
-    Chunks chunks = new Chunks(x.count(0, first), groups * Moments.ROWS);
+    int rows = x.count(0, first);
+    // Where a parameter repeats within a row, ONNX Runtime too works in float64.
+    boolean fast = in.type(0) == DataType.FLOAT32 && Arrays.stream(parameters).allMatch(p -> p == null || p.fillsRows());
+    int together = Math.max(1, Math.min(rows, Moments.ROWS));
     return (values, out, workers) -> {
       Pass pass = new Pass(this, parameters, n, values, out);
-      chunks.forEach(
-          workers,
-          60L * x.count(),
-          out[0].type() == DataType.FLOAT32 ? pass::floats : pass::doubles);
+      Tiles.forEach(workers, (rows + together - 1) / together, together * n, (from, to, scratch) -> {
+        int end = Math.min(rows, to * together);
+        if (fast) {
+          pass.floats(from * together, end, scratch);
+        } else {
+          pass.doubles(from * together, end, scratch);
+        }
+      });
     };
   }
 
@@ -141,8 +148,8 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
       for (int first = from; first < to; first += Moments.ROWS) {
         int rows = Math.min(Moments.ROWS, to - first);
         for (int row = first; has(form.skip) && row < first + rows; row++) {
-          add(in[0].floats(), form.skip, row, scratch);
-          add(y, form.skipBias, row, scratch);
+          add(in[0].floats(), form.skip, row);
+add(y, form.skipBias, row);
           if (out.length > Form.SUM_OUTPUT) {
             System.arraycopy(y, row * n, out[Form.SUM_OUTPUT].floats(), row * n, n);
           }
@@ -157,40 +164,22 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
               x,
               first + i,
               moments[2 * i],
-              (float) Math.sqrt(moments[2 * i + 1] + operator.epsilon),
-              scratch);
+              (float) Math.sqrt(moments[2 * i + 1] + operator.epsilon));
         }
       }
     }
 
-    private void normalize(float[] x, int row, float mean, float deviation, Scratch scratch) {
+    private void normalize(float[] x, int row, float mean, float deviation) {
       int scale = operator.form.scale;
-      float[] gains = parameters[scale].values(in[scale].floats(), row, scratch);
-      operator
-          .kernels
-          .rows()
-          .normalize(
-              x,
-              row * n,
-              mean,
-              deviation,
-              gains,
-              parameters[scale].start(row),
-              out[0].floats(),
-              row * n,
-              n);
-      add(out[0].floats(), operator.form.bias, row, scratch);
+      operator.kernels.rows().normalize(x, row * n, mean, deviation, in[scale].floats(), parameters[scale].index(row, 0), out[0].floats(), row * n, n);
+      add(out[0].floats(), operator.form.bias, row);
       report(row, mean, 1f / deviation);
     }
 
     /** Writes a row of {@code x} plus an input, if the node has it, to the result. */
-    private void add(float[] x, int input, int row, Scratch scratch) {
+    private void add(float[] x, int input, int row) {
       if (has(input)) {
-        float[] addend = parameters[input].values(in[input].floats(), row, scratch);
-        operator
-            .kernels
-            .rows()
-            .add(x, row * n, addend, parameters[input].start(row), out[0].floats(), row * n, n);
+        operator.kernels.rows().add(x, row * n, in[input].floats(), parameters[input].index(row, 0), out[0].floats(), row * n, n);
       }
     }
 
@@ -205,30 +194,26 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
 
     void doubles(int from, int to, Scratch scratch) {
       Form form = operator.form;
-      NdArray y = out[0];
+      double[] x = scratch.doubles(0, n);
+      NdArray line = NdArray.wrap(DataType.FLOAT64, Shape.of(n), x);
       for (int row = from; row < to; row++) {
-        int at = row * n;
         for (int i = 0; i < n; i++) {
-          y.doubles()[at + i] =
-              in[0].doubles()[at + i] + value(form.skip, row, i) + value(form.skipBias, row, i);
+          x[i] = in[0].getDouble(row * n + i) + value(form.skip, row, i) + value(form.skipBias, row, i);
+          if (out.length > Form.SUM_OUTPUT) {
+            out[Form.SUM_OUTPUT].setDouble(row * n + i, x[i]);
+          }
         }
-        if (out.length > Form.SUM_OUTPUT) {
-          System.arraycopy(y.doubles(), at, out[Form.SUM_OUTPUT].doubles(), at, n);
-        }
-        double mean = form.centred ? Statistics.sum(y, at, n) / n : 0;
-        double deviation =
-            Math.sqrt(Statistics.squaredDistance(y, at, n, mean) / n + operator.epsilon);
+        double mean = form.centred ? Statistics.sum(line, 0, n) / n : 0;
+        double deviation = Math.sqrt(Statistics.squaredDistance(line, 0, n, mean) / n + operator.epsilon);
         for (int i = 0; i < n; i++) {
-          y.doubles()[at + i] =
-              (y.doubles()[at + i] - mean) / deviation * value(form.scale, row, i)
-                  + value(form.bias, row, i);
+          out[0].setDouble(row * n + i, (x[i] - mean) / deviation * value(form.scale, row, i) + value(form.bias, row, i));
         }
         report(row, (float) mean, (float) (1 / deviation));
       }
     }
 
     private double value(int input, int row, int element) {
-      return has(input) ? in[input].doubles()[parameters[input].index(row, element)] : 0;
+      return has(input) ? in[input].getDouble(parameters[input].index(row, element)) : -0.0;
     }
   }
 }

@@ -74,11 +74,11 @@ record MatMul(
     }
 
     Shape shape(Shape stored) {
-      return Strided.permuted(stored, axes(stored.rank()));
+      return Layout.permuted(stored, axes(stored.rank()));
     }
 
-    Strided view(Shape stored) {
-      return Strided.of(stored).permuted(axes(stored.rank()));
+    Layout view(Shape stored) {
+      return Layout.of(stored).permuted(axes(stored.rank()));
     }
 
     boolean isPlain() {
@@ -118,7 +118,7 @@ record MatMul(
   @Override
   public List<Shape> shapes(Inputs in) {
     Shape product = MatMulGeometry.resultShape(a.shape(in.shape(0)), b.shape(in.shape(1)));
-    Shape result = Strided.permuted(product, resultPermutation);
+    Shape result = Layout.permuted(product, resultPermutation);
     if (in.has(2)) {
       Checks.vector(in, 2, "bias", product.dim(-1));
     }
@@ -153,23 +153,13 @@ record MatMul(
         MatMulGeometry.of(
             a.view(in.shape(0)),
             b.view(in.shape(1)),
-            Strided.of(outputs.get(0)).permuted(inverse),
+            Layout.of(outputs.get(0)).permuted(inverse),
             a.isPlain() && inverse.length == 0);
     return in.type(0) == DataType.FLOAT32 ? floatStep(in, at) : plainStep(at);
   }
 
   private Step floatStep(Inputs in, MatMulGeometry at) {
-    Shape result = at.result().shape();
-    SumOrder order =
-        packed != null
-            ? SumOrder.STORED
-            : SumOrder.computed(
-                result.size(-2),
-                result.size(-1),
-                at.left().shape().size(-1),
-                a.transposes(in.shape(0).rank()),
-                b.transposes(in.shape(1).rank()),
-                alpha == 1f);
+    SumOrder order = packed != null ? SumOrder.STORED : order(in, at);
     return (x, y, workers) -> {
       Matrix left = at.left().matrices(x[0].floats(), at.leftStarts());
       RightOperand right =
@@ -179,6 +169,16 @@ record MatMul(
           new OutputStage(null, Checks.optional(x, 2), Checks.optional(x, 3), activation);
       gemm.multiply(new Product(left, right, into, order, alpha, false, stage), workers);
     };
+  }
+
+  private SumOrder order(Inputs in, MatMulGeometry at) {
+    boolean transposedLeft = a.transposes(in.shape(0).rank());
+    // ONNX Runtime multiplies by a vector one row at a time.
+    int m = in.shape(1).rank() == 1 ? 1 : at.result().shape().size(-2);
+    int n = at.result().shape().size(-1);
+    int k = at.left().shape().size(-1);
+    boolean gapsInColumn = m > 1 && n == 1 && b.batchTransposed && at.right().stride(-2) > 1;
+    return SumOrder.computed(m, n, k, transposedLeft, b.transposes(in.shape(1).rank()), alpha == 1f && !gapsInColumn);
   }
 
   private Step plainStep(MatMulGeometry at) {

@@ -6,11 +6,11 @@ import dev.octet.internal.tensor.Shape;
 
 /** The operands and the result of a MatMul as batches of matrices, after NumPy's rules. */
 record MatMulGeometry(
-    Strided left,
+    Layout left,
     int[] leftStarts,
-    Strided right,
+    Layout right,
     int[] rightStarts,
-    Strided result,
+    Layout result,
     int[] resultStarts) {
   /** Returns the shape of the product of operands that are already permuted. */
   static Shape resultShape(Shape a, Shape b) {
@@ -36,23 +36,23 @@ record MatMulGeometry(
    * @param mayStack whether {@code a} and {@code y} are dense. Then, as in ONNX Runtime, matrices
    *     that share one right operand are stacked into one
    */
-  static MatMulGeometry of(Strided a, Strided b, Strided y, boolean mayStack) {
+  static MatMulGeometry of(Layout a, Layout b, Layout y, boolean mayStack) {
     int aRank = a.shape().rank();
     int bRank = b.shape().rank();
     int k = a.shape().size(-1);
-    Strided right = bRank == 1 ? Strided.of(Shape.of(k, 1)) : b;
+    Layout right = bRank == 1 ? Layout.of(Shape.of(k, 1)) : b;
     int n = right.shape().size(-1);
     if (mayStack && bRank >= 2 && aRank >= bRank && batches(b.shape()).count() == 1) {
       int m = a.shape().count(0, aRank - 1);
       int[] origin = {0};
       return new MatMulGeometry(
-          Strided.of(Shape.of(m, k)), origin, right, origin, Strided.of(Shape.of(m, n)), origin);
+          Layout.of(Shape.of(m, k)), origin, right, origin, Layout.of(Shape.of(m, n)), origin);
     }
-    Strided left = aRank == 1 ? Strided.of(Shape.of(1, k)) : a;
+    Layout left = aRank == 1 ? Layout.of(Shape.of(1, k)) : a;
     Shape batches = batches(a.shape()).broadcast(batches(b.shape()));
-    Strided result =
+    Layout result =
         aRank == 1 || bRank == 1
-            ? Strided.of(batches.concat(Shape.of(left.shape().size(-2), n)))
+            ? Layout.of(batches.concat(Shape.of(left.shape().size(-2), n)))
             : y;
     return new MatMulGeometry(
         left,
@@ -63,7 +63,7 @@ record MatMulGeometry(
         starts(result, batches));
   }
 
-  private static int[] starts(Strided operand, Shape batches) {
+  private static int[] starts(Layout operand, Shape batches) {
     return operand.dropLast(2).broadcastTo(batches).offsets();
   }
 }

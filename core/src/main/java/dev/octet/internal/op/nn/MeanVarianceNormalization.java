@@ -42,7 +42,7 @@ record MeanVarianceNormalization(int[] axes) implements Operator {
   public Step bind(Inputs in, List<Shape> outputs) {
     Shape shape = in.shape(0);
     int sets = reduced(shape).count();
-    Strided setOfElement = Strided.of(reduced(shape)).broadcastTo(shape);
+    Layout setOfElement = Layout.of(reduced(shape)).broadcastTo(shape);
     int n = shape.count() / sets;
     return (x, y, workers) -> {
       int[] set = setOfElement.offsets();

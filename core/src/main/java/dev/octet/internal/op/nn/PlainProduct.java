@@ -10,10 +10,10 @@ final class PlainProduct {
   /** Writes a dense result for each pair of starts. Integer sums wrap. */
   static void multiply(
       NdArray a,
-      Strided left,
+      Layout left,
       int[] leftStarts,
       NdArray b,
-      Strided right,
+      Layout right,
       int[] rightStarts,
       NdArray y,
       Workers workers) {

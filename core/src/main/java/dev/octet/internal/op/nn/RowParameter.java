@@ -13,7 +13,7 @@ final class RowParameter {
   private final int @Nullable [] places;
 
   RowParameter(Shape parameter, Shape tensor, int axis) {
-    Strided view = Strided.of(parameter).broadcastTo(tensor);
+    Layout view = Layout.of(parameter).broadcastTo(tensor);
     int rowAxes = tensor.rank() - axis;
     Shape row = tensor.slice(axis, tensor.rank());
     boolean sameForAllRows = parameter.rank() <= rowAxes;
@@ -23,7 +23,7 @@ final class RowParameter {
     places =
         adjacent
             ? null
-            : new Strided(row, Arrays.copyOfRange(view.strides(), axis, tensor.rank())).offsets();
+            : new Layout(row, Arrays.copyOfRange(view.strides(), axis, tensor.rank())).offsets();
   }
 
   /** Returns the index of the value for one element of a row. */
@@ -31,19 +31,8 @@ final class RowParameter {
     return starts[starts.length == 1 ? 0 : row] + (places == null ? element : places[element]);
   }
 
-  /** Returns an array that holds a row's values side by side from {@link #start} on. */
-  float[] values(float[] parameter, int row, Scratch scratch) {
-    if (places == null) {
-      return parameter;
-    }
-    float[] spread = scratch.floats(0, places.length);
-    for (int i = 0; i < places.length; i++) {
-      spread[i] = parameter[index(row, i)];
-    }
-    return spread;
-  }
-
-  int start(int row) {
-    return places == null ? index(row, 0) : 0;
+  /** Returns whether each row has a value for every element, side by side. */
+  boolean fillsRows() {
+    return places == null;
   }
 }

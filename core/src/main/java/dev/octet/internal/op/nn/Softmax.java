@@ -1,5 +1,6 @@
 package dev.octet.internal.op.nn;
 
+import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Domains;
 import dev.octet.internal.kernel.Scratch;
@@ -22,7 +23,7 @@ import java.util.List;
  */
 record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, boolean flattens)
     implements Operator {
-  private static final int CHUNK = 8 * 1024;
+  
 
   enum Kind {
     SOFT,
@@ -61,15 +62,12 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     Shape shape = outputs.get(0);
     int first = shape.axis(axis);
     Lines lines = Lines.along(shape, first, flattens ? shape.rank() : first + 1);
-    Chunks chunks = Chunks.of(lines.count(), lines.length(), CHUNK);
-    long cost = 40L * shape.count();
+    
     if (in.has(1)) {
       Addend scores = Addend.of(in.shape(0), shape);
       Addend mask = Addend.of(in.shape(1), shape);
       return (x, y, workers) ->
-          chunks.forEach(
-              workers,
-              cost,
+          Tiles.forEach(workers, lines.count(), lines.length(),
               (from, to, scratch) -> {
                 int n = lines.length();
                 for (int line = from; line < to; line++) {
@@ -81,9 +79,7 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     }
     boolean fast = in.type(0) == DataType.FLOAT32 && kind != Kind.HARD;
     return (x, y, workers) ->
-        chunks.forEach(
-            workers,
-            cost,
+        Tiles.forEach(workers, lines.count(), lines.length(),
             (from, to, scratch) -> {
               for (int line = from; line < to; line++) {
                 if (fast) {
@@ -98,7 +94,7 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
   /** One side of a broadcast sum, by rows of the last axis. */
   private record Addend(int[] starts, boolean repeats) {
     static Addend of(Shape shape, Shape sum) {
-      Strided view = Strided.of(shape).broadcastTo(sum);
+      Layout view = Layout.of(shape).broadcastTo(sum);
       return new Addend(view.dropLast(1).offsets(), view.stride(-1) == 0);
     }
 

@@ -8,9 +8,9 @@ import java.util.Arrays;
  * A view of a tensor's elements by extents and strides, so that permuting and broadcasting move no
  * data.
  */
-record Strided(Shape shape, int[] strides) {
-  static Strided of(Shape shape) {
-    return new Strided(shape, shape.strides());
+record Layout(Shape shape, int[] strides) {
+  static Layout of(Shape shape) {
+    return new Layout(shape, shape.strides());
   }
 
   /** Reorders the axes as Transpose would; an empty permutation changes nothing. */
@@ -21,22 +21,22 @@ record Strided(Shape shape, int[] strides) {
     return Shape.of(Arrays.stream(permutation).map(shape::dim).toArray());
   }
 
-  Strided permuted(int[] permutation) {
+  Layout permuted(int[] permutation) {
     if (permutation.length == 0) {
       return this;
     }
-    return new Strided(
+    return new Layout(
         permuted(shape, permutation),
         Arrays.stream(permutation).map(axis -> strides[axis]).toArray());
   }
 
   /** Repeats this view to a shape that it broadcasts to. */
-  Strided broadcastTo(Shape target) {
+  Layout broadcastTo(Shape target) {
     int[] stretched = new int[target.rank()];
     for (int back = 1; back <= Math.min(shape.rank(), target.rank()); back++) {
       stretched[stretched.length - back] = shape.size(-back) == 1 ? 0 : stride(-back);
     }
-    return new Strided(target, stretched);
+    return new Layout(target, stretched);
   }
 
   /** Returns the stride of an axis that may count from the end. */
@@ -45,9 +45,9 @@ record Strided(Shape shape, int[] strides) {
   }
 
   /** Returns the view without its last axes. */
-  Strided dropLast(int axes) {
+  Layout dropLast(int axes) {
     int rank = shape.rank() - axes;
-    return new Strided(shape.slice(0, rank), Arrays.copyOf(strides, rank));
+    return new Layout(shape.slice(0, rank), Arrays.copyOf(strides, rank));
   }
 
   /** Returns the place of every element, in row-major order of this view. */

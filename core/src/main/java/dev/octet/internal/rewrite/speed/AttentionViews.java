@@ -1,0 +1,81 @@
+package dev.octet.internal.rewrite.speed;
+
+import dev.octet.internal.ir.Domains;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.octet.internal.op.nn.NeuralOperators;
+import dev.octet.internal.ir.Node;
+import java.util.Optional;
+import dev.octet.internal.tensor.Shape;
+/**
+ * Attention without copies: the products read and write heads where they lie instead of through
+ * Transpose nodes, and Softmax adds its mask itself.
+ */
+final class AttentionViews {
+  private static final List<String> OPERAND_PERMUTATIONS = List.of("permA", "permB");
+  private static final String RESULT_PERMUTATION = "permY";
+
+  private AttentionViews() {}
+
+  static List<Rule> rules() {
+    return List.of(
+        (node, graph) -> transposedOperand(node, 0, graph),
+        (node, graph) -> transposedOperand(node, 1, graph),
+        AttentionViews::transposedResult,
+        AttentionViews::maskedSoftmax);
+  }
+
+  private static Optional<Patch> transposedOperand(Node node, int input, GraphView graph) {
+    String attribute = OPERAND_PERMUTATIONS.get(input);
+    return FloatStages.staged(node, graph)
+        .filter(product -> !product.has(attribute) && isBatched(product, graph))
+        .flatMap(
+            product ->
+                graph.soleProducer(product.input(input), "Transpose")
+                    .filter(transpose -> transpose.has("perm") && keepsDataClose(transpose.getInts("perm"), input == 1))
+                    .map(transpose -> product.withInput(input, transpose.input(0)).with(attribute, transpose.require("perm", long[].class))))
+        .flatMap(Patch::of);
+  }
+
+  /** Rows must stay contiguous; the right operand is repacked anyway, so its columns may be. */
+  private static boolean keepsDataClose(int[] permutation, boolean repacked) {
+    int last = permutation.length - 1;
+    return permutation[last] == last || repacked && permutation[last - 1] == last;
+  }
+
+  /**
+   * Returns whether the right operand surely holds several matrices. With one, ONNX Runtime stacks
+   * the left ones, which a permuted view cannot do and which can change the order of sums.
+   */
+  private static boolean isBatched(Node product, GraphView graph) {
+    if (product.has(RESULT_PERMUTATION) || OPERAND_PERMUTATIONS.stream().anyMatch(product::has)) {
+      return true;
+    }
+    Shape right = graph.fact(product.input(1)).shape();
+    return !product.getFlag("transBatchA", false) && !product.getFlag("transBatchB", false)
+        && IntStream.range(0, right.rank() - 2).anyMatch(axis -> right.dim(axis) > 1);
+  }
+
+  private static Optional<Patch> transposedResult(Node transpose, GraphView graph) {
+    if (!transpose.is("Transpose") || !transpose.has("perm")) {
+      return Optional.empty();
+    }
+    return FloatStages.matMul(transpose.input(0), graph)
+        .filter(product -> !product.has(RESULT_PERMUTATION) && !product.hasInput(3))
+        .filter(product -> isBatched(product, graph) && keepsDataClose(transpose.getInts("perm"), false))
+        .flatMap(product -> Patch.of(product.with(RESULT_PERMUTATION, transpose.require("perm", long[].class)).withOutputs(transpose.outputs())));
+  }
+
+  private static Optional<Patch> maskedSoftmax(Node softmax, GraphView graph) {
+    if (!softmax.is("Softmax") || !FloatStages.isFloat(softmax.input(0), graph)) {
+      return Optional.empty();
+    }
+    int axis = softmax.getInt("axis", softmax.opset() < 13 ? 1 : -1);
+    int rank = graph.rank(softmax.input(0));
+    if (axis != -1 && (rank < 1 || axis != rank - 1)) {
+      return Optional.empty();
+    }
+    return graph.soleProducer(softmax.input(0), "Add")
+        .flatMap(add -> Patch.of(softmax.withType(Domains.OCTET, NeuralOperators.MASKED_SOFTMAX).without("axis").withInputs(add.inputs())));
+  }
+}
