@@ -72,7 +72,14 @@ final class VectorProduct {
     int k = matrix.rows();
     if (matrix.columnStride() != 1 || n == 1) {
       for (int i = 0; i < n; i++) {
-        sums[i] = sumByFours(sums[i], vector, matrix.data(), matrix.index(batch, 0, from + i), matrix.rowStride(), k);
+        sums[i] =
+            sumByFours(
+                sums[i],
+                vector,
+                matrix.data(),
+                matrix.index(batch, 0, from + i),
+                matrix.rowStride(),
+                k);
       }
       return;
     }
@@ -88,7 +95,11 @@ final class VectorProduct {
     float sum = start;
     int t = 0;
     for (int at = xAt; t + 4 <= k; t += 4, at += 4 * step) {
-      sum += w[t] * x[at] + w[t + 1] * x[at + step] + w[t + 2] * x[at + 2 * step] + w[t + 3] * x[at + 3 * step];
+      sum +=
+          w[t] * x[at]
+              + w[t + 1] * x[at + step]
+              + w[t + 2] * x[at + 2 * step]
+              + w[t + 3] * x[at + 3 * step];
     }
     if (t + 2 <= k) {
       sum += w[t] * x[xAt + t * step] + w[t + 1] * x[xAt + (t + 1) * step];

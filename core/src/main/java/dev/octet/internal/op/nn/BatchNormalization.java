@@ -1,6 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.f32.RowKernels;
@@ -8,6 +7,7 @@ import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
+import dev.octet.internal.op.Tiles;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.List;
@@ -23,7 +23,6 @@ record BatchNormalization(
   private static final List<String> PARAMETERS = List.of("scale", "bias", "mean", "variance");
   private static final int MEAN = 3;
   private static final int VARIANCE = 4;
-  
 
   static BatchNormalization of(Node node, Target target) {
     boolean training = node.getFlag("training_mode", false);
@@ -67,9 +66,12 @@ record BatchNormalization(
     Shape shape = in.shape(0);
     int size = shape.count(1 + channelAxes(shape).rank(), shape.rank());
     int channels = channelAxes(shape).count();
-    
+
     return (x, y, workers) ->
-        Tiles.forEach(workers, channels, shape.size(0) * size,
+        Tiles.forEach(
+            workers,
+            channels,
+            shape.size(0) * size,
             (from, to, scratch) -> {
               for (int channel = from; channel < to; channel++) {
                 normalize(x, y, channel, channels, size);

@@ -1,6 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.Scratch;
@@ -12,6 +11,7 @@ import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
 import dev.octet.internal.op.Target;
+import dev.octet.internal.op.Tiles;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.List;
@@ -20,7 +20,6 @@ import java.util.function.DoubleUnaryOperator;
 /** Gelu and its approximations, after an optional bias along the last axis. */
 record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise)
     implements Operator {
-  
 
   static Gelu standard(Node node, Target target) {
     String approximation = node.getString("approximate", "none");
@@ -78,9 +77,12 @@ record Gelu(RowKernels rows, ArrayFunction function, DoubleUnaryOperator precise
         }
       };
     }
-    
+
     return (x, y, workers) ->
-        Tiles.forEach(workers, count / width, width,
+        Tiles.forEach(
+            workers,
+            count / width,
+            width,
             (from, to, scratch) ->
                 apply(x, from * width, (to - from) * width, y[0].floats(), scratch));
   }

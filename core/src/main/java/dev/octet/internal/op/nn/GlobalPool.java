@@ -1,6 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.f32.FloatKernels;
@@ -8,6 +7,7 @@ import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.op.Tiles;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.Arrays;
@@ -15,7 +15,6 @@ import java.util.List;
 
 /** The pools that reduce each whole plane to one value; only the norm uses {@code p}. */
 record GlobalPool(FloatKernels kernels, Kind kind, int p) implements Operator {
-  
 
   enum Kind {
     AVERAGE,
@@ -39,9 +38,12 @@ record GlobalPool(FloatKernels kernels, Kind kind, int p) implements Operator {
   public Step bind(Inputs in, List<Shape> outputs) {
     Shape shape = in.shape(0);
     int size = shape.count(2, shape.rank());
-    
+
     return (x, y, workers) ->
-        Tiles.forEach(workers, y[0].count(), size,
+        Tiles.forEach(
+            workers,
+            y[0].count(),
+            size,
             (from, to, scratch) -> {
               for (int plane = from; plane < to; plane++) {
                 y[0].setDouble(plane, reduce(x[0], plane * size, size));

@@ -1,6 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.kernel.f32.FloatKernels;
@@ -9,6 +8,7 @@ import dev.octet.internal.op.Definition;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.op.Tiles;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsilon, int outputs)
     implements Operator {
   private static final int NONE = Integer.MAX_VALUE;
-  
+
   private static final int MOMENTS_SLOT = 0;
 
   /** Which inputs and outputs play which part; output 0 is always the result. */
@@ -118,18 +118,24 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
     int n = x.count(first, x.rank());
     int rows = x.count(0, first);
     // Where a parameter repeats within a row, ONNX Runtime too works in float64.
-    boolean fast = in.type(0) == DataType.FLOAT32 && Arrays.stream(parameters).allMatch(p -> p == null || p.fillsRows());
+    boolean fast =
+        in.type(0) == DataType.FLOAT32
+            && Arrays.stream(parameters).allMatch(p -> p == null || p.fillsRows());
     int together = Math.max(1, Math.min(rows, Moments.ROWS));
     return (values, out, workers) -> {
       Pass pass = new Pass(this, parameters, n, values, out);
-      Tiles.forEach(workers, (rows + together - 1) / together, together * n, (from, to, scratch) -> {
-        int end = Math.min(rows, to * together);
-        if (fast) {
-          pass.floats(from * together, end, scratch);
-        } else {
-          pass.doubles(from * together, end, scratch);
-        }
-      });
+      Tiles.forEach(
+          workers,
+          (rows + together - 1) / together,
+          together * n,
+          (from, to, scratch) -> {
+            int end = Math.min(rows, to * together);
+            if (fast) {
+              pass.floats(from * together, end, scratch);
+            } else {
+              pass.doubles(from * together, end, scratch);
+            }
+          });
     };
   }
 
@@ -149,7 +155,7 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
         int rows = Math.min(Moments.ROWS, to - first);
         for (int row = first; has(form.skip) && row < first + rows; row++) {
           add(in[0].floats(), form.skip, row);
-add(y, form.skipBias, row);
+          add(y, form.skipBias, row);
           if (out.length > Form.SUM_OUTPUT) {
             System.arraycopy(y, row * n, out[Form.SUM_OUTPUT].floats(), row * n, n);
           }
@@ -171,7 +177,19 @@ add(y, form.skipBias, row);
 
     private void normalize(float[] x, int row, float mean, float deviation) {
       int scale = operator.form.scale;
-      operator.kernels.rows().normalize(x, row * n, mean, deviation, in[scale].floats(), parameters[scale].index(row, 0), out[0].floats(), row * n, n);
+      operator
+          .kernels
+          .rows()
+          .normalize(
+              x,
+              row * n,
+              mean,
+              deviation,
+              in[scale].floats(),
+              parameters[scale].index(row, 0),
+              out[0].floats(),
+              row * n,
+              n);
       add(out[0].floats(), operator.form.bias, row);
       report(row, mean, 1f / deviation);
     }
@@ -179,7 +197,17 @@ add(y, form.skipBias, row);
     /** Writes a row of {@code x} plus an input, if the node has it, to the result. */
     private void add(float[] x, int input, int row) {
       if (has(input)) {
-        operator.kernels.rows().add(x, row * n, in[input].floats(), parameters[input].index(row, 0), out[0].floats(), row * n, n);
+        operator
+            .kernels
+            .rows()
+            .add(
+                x,
+                row * n,
+                in[input].floats(),
+                parameters[input].index(row, 0),
+                out[0].floats(),
+                row * n,
+                n);
       }
     }
 
@@ -198,15 +226,21 @@ add(y, form.skipBias, row);
       NdArray line = NdArray.wrap(DataType.FLOAT64, Shape.of(n), x);
       for (int row = from; row < to; row++) {
         for (int i = 0; i < n; i++) {
-          x[i] = in[0].getDouble(row * n + i) + value(form.skip, row, i) + value(form.skipBias, row, i);
+          x[i] =
+              in[0].getDouble(row * n + i)
+                  + value(form.skip, row, i)
+                  + value(form.skipBias, row, i);
           if (out.length > Form.SUM_OUTPUT) {
             out[Form.SUM_OUTPUT].setDouble(row * n + i, x[i]);
           }
         }
         double mean = form.centred ? Statistics.sum(line, 0, n) / n : 0;
-        double deviation = Math.sqrt(Statistics.squaredDistance(line, 0, n, mean) / n + operator.epsilon);
+        double deviation =
+            Math.sqrt(Statistics.squaredDistance(line, 0, n, mean) / n + operator.epsilon);
         for (int i = 0; i < n; i++) {
-          out[0].setDouble(row * n + i, (x[i] - mean) / deviation * value(form.scale, row, i) + value(form.bias, row, i));
+          out[0].setDouble(
+              row * n + i,
+              (x[i] - mean) / deviation * value(form.scale, row, i) + value(form.bias, row, i));
         }
         report(row, (float) mean, (float) (1 / deviation));
       }

@@ -178,7 +178,8 @@ record MatMul(
     int n = at.result().shape().size(-1);
     int k = at.left().shape().size(-1);
     boolean gapsInColumn = m > 1 && n == 1 && b.batchTransposed && at.right().stride(-2) > 1;
-    return SumOrder.computed(m, n, k, transposedLeft, b.transposes(in.shape(1).rank()), alpha == 1f && !gapsInColumn);
+    return SumOrder.computed(
+        m, n, k, transposedLeft, b.transposes(in.shape(1).rank()), alpha == 1f && !gapsInColumn);
   }
 
   private Step plainStep(MatMulGeometry at) {

@@ -1,6 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.tensor.Shape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

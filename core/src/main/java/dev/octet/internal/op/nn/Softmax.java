@@ -1,6 +1,5 @@
 package dev.octet.internal.op.nn;
 
-import dev.octet.internal.op.Tiles;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Domains;
 import dev.octet.internal.kernel.Scratch;
@@ -11,6 +10,7 @@ import dev.octet.internal.op.Definition;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
+import dev.octet.internal.op.Tiles;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.List;
@@ -23,7 +23,6 @@ import java.util.List;
  */
 record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, boolean flattens)
     implements Operator {
-  
 
   enum Kind {
     SOFT,
@@ -62,12 +61,15 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     Shape shape = outputs.get(0);
     int first = shape.axis(axis);
     Lines lines = Lines.along(shape, first, flattens ? shape.rank() : first + 1);
-    
+
     if (in.has(1)) {
       Addend scores = Addend.of(in.shape(0), shape);
       Addend mask = Addend.of(in.shape(1), shape);
       return (x, y, workers) ->
-          Tiles.forEach(workers, lines.count(), lines.length(),
+          Tiles.forEach(
+              workers,
+              lines.count(),
+              lines.length(),
               (from, to, scratch) -> {
                 int n = lines.length();
                 for (int line = from; line < to; line++) {
@@ -79,7 +81,10 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
     }
     boolean fast = in.type(0) == DataType.FLOAT32 && kind != Kind.HARD;
     return (x, y, workers) ->
-        Tiles.forEach(workers, lines.count(), lines.length(),
+        Tiles.forEach(
+            workers,
+            lines.count(),
+            lines.length(),
             (from, to, scratch) -> {
               for (int line = from; line < to; line++) {
                 if (fast) {

@@ -1,12 +1,16 @@
 package dev.octet.internal.rewrite.speed;
 
 import dev.octet.internal.ir.Domains;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.octet.internal.op.nn.NeuralOperators;
 import dev.octet.internal.ir.Node;
-import java.util.Optional;
+import dev.octet.internal.op.nn.NeuralOperators;
+import dev.octet.internal.rewrite.GraphView;
+import dev.octet.internal.rewrite.Patch;
+import dev.octet.internal.rewrite.Rule;
 import dev.octet.internal.tensor.Shape;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /**
  * Attention without copies: the products read and write heads where they lie instead of through
  * Transpose nodes, and Softmax adds its mask itself.
@@ -31,9 +35,17 @@ final class AttentionViews {
         .filter(product -> !product.has(attribute) && isBatched(product, graph))
         .flatMap(
             product ->
-                graph.soleProducer(product.input(input), "Transpose")
-                    .filter(transpose -> transpose.has("perm") && keepsDataClose(transpose.getInts("perm"), input == 1))
-                    .map(transpose -> product.withInput(input, transpose.input(0)).with(attribute, transpose.require("perm", long[].class))))
+                graph
+                    .soleProducer(product.input(input), "Transpose")
+                    .filter(
+                        transpose ->
+                            transpose.has("perm")
+                                && keepsDataClose(transpose.getInts("perm"), input == 1))
+                    .map(
+                        transpose ->
+                            product
+                                .withInput(input, transpose.input(0))
+                                .with(attribute, transpose.require("perm", long[].class))))
         .flatMap(Patch::of);
   }
 
@@ -52,7 +64,8 @@ final class AttentionViews {
       return true;
     }
     Shape right = graph.fact(product.input(1)).shape();
-    return !product.getFlag("transBatchA", false) && !product.getFlag("transBatchB", false)
+    return !product.getFlag("transBatchA", false)
+        && !product.getFlag("transBatchB", false)
         && IntStream.range(0, right.rank() - 2).anyMatch(axis -> right.dim(axis) > 1);
   }
 
@@ -62,8 +75,15 @@ final class AttentionViews {
     }
     return FloatStages.matMul(transpose.input(0), graph)
         .filter(product -> !product.has(RESULT_PERMUTATION) && !product.hasInput(3))
-        .filter(product -> isBatched(product, graph) && keepsDataClose(transpose.getInts("perm"), false))
-        .flatMap(product -> Patch.of(product.with(RESULT_PERMUTATION, transpose.require("perm", long[].class)).withOutputs(transpose.outputs())));
+        .filter(
+            product ->
+                isBatched(product, graph) && keepsDataClose(transpose.getInts("perm"), false))
+        .flatMap(
+            product ->
+                Patch.of(
+                    product
+                        .with(RESULT_PERMUTATION, transpose.require("perm", long[].class))
+                        .withOutputs(transpose.outputs())));
   }
 
   private static Optional<Patch> maskedSoftmax(Node softmax, GraphView graph) {
@@ -75,7 +95,14 @@ final class AttentionViews {
     if (axis != -1 && (rank < 1 || axis != rank - 1)) {
       return Optional.empty();
     }
-    return graph.soleProducer(softmax.input(0), "Add")
-        .flatMap(add -> Patch.of(softmax.withType(Domains.OCTET, NeuralOperators.MASKED_SOFTMAX).without("axis").withInputs(add.inputs())));
+    return graph
+        .soleProducer(softmax.input(0), "Add")
+        .flatMap(
+            add ->
+                Patch.of(
+                    softmax
+                        .withType(Domains.OCTET, NeuralOperators.MASKED_SOFTMAX)
+                        .without("axis")
+                        .withInputs(add.inputs())));
   }
 }

@@ -1,14 +1,18 @@
 package dev.octet.internal.rewrite.speed;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Domains;
-import java.util.List;
-import dev.octet.internal.op.nn.NeuralOperators;
 import dev.octet.internal.ir.Node;
-import java.util.Optional;
+import dev.octet.internal.op.nn.NeuralOperators;
+import dev.octet.internal.rewrite.GraphView;
+import dev.octet.internal.rewrite.Patch;
+import dev.octet.internal.rewrite.Rule;
 import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * Moves what follows a float32 product into its output stage, where the sums are still in the
  * cache. The stage does the same operations in the same order: bias, residual, activation.
@@ -30,8 +34,14 @@ final class FloatStages {
   }
 
   static Optional<Node> staged(Node node, GraphView graph) {
-    boolean matMul = node.is("MatMul") || node.is(Domains.MICROSOFT, "FusedMatMul") || node.is(Domains.OCTET, NeuralOperators.STAGED_MATMUL);
-    return matMul && isFloat(node.output(0), graph) && graph.rank(node.input(0)) >= 2 && graph.rank(node.input(1)) >= 2
+    boolean matMul =
+        node.is("MatMul")
+            || node.is(Domains.MICROSOFT, "FusedMatMul")
+            || node.is(Domains.OCTET, NeuralOperators.STAGED_MATMUL);
+    return matMul
+            && isFloat(node.output(0), graph)
+            && graph.rank(node.input(0)) >= 2
+            && graph.rank(node.input(1)) >= 2
         ? Optional.of(node.withType(Domains.OCTET, NeuralOperators.STAGED_MATMUL))
         : Optional.empty();
   }
@@ -42,7 +52,8 @@ final class FloatStages {
 
   /** Returns the product that alone gives a value and has no activation yet, in its fused form. */
   private static Optional<Node> openProduct(String value, GraphView graph) {
-    return graph.soleProducer(value)
+    return graph
+        .soleProducer(value)
         .filter(node -> !node.has(ACTIVATION) && isFloat(value, graph))
         .flatMap(
             node -> {
@@ -57,7 +68,8 @@ final class FloatStages {
     if (!add.is("Add") || add.input(0).equals(add.input(1))) {
       return Optional.empty();
     }
-    return addend(add, add.input(0), add.input(1), graph).or(() -> addend(add, add.input(1), add.input(0), graph));
+    return addend(add, add.input(0), add.input(1), graph)
+        .or(() -> addend(add, add.input(1), add.input(0), graph));
   }
 
   private static Optional<Patch> addend(Node add, String sums, String other, GraphView graph) {
@@ -86,7 +98,9 @@ final class FloatStages {
   }
 
   private static boolean surelyEqual(Shape a, Shape b) {
-    return a.hasRank() && a.equals(b) && Arrays.stream(a.dims()).noneMatch(extent -> extent == Shape.UNKNOWN_EXTENT);
+    return a.hasRank()
+        && a.equals(b)
+        && Arrays.stream(a.dims()).noneMatch(extent -> extent == Shape.UNKNOWN_EXTENT);
   }
 
   private static Node withInput(Node node, int index, String value) {
@@ -103,13 +117,19 @@ final class FloatStages {
         .flatMap(
             parameters ->
                 openProduct(node.input(0), graph)
-                    .map(product -> product.with(ACTIVATION, node.type()).with("activation_params", parameters)))
+                    .map(
+                        product ->
+                            product
+                                .with(ACTIVATION, node.type())
+                                .with("activation_params", parameters)))
         .flatMap(product -> Patch.of(product.withOutputs(node.outputs())));
   }
 
   /** Returns an activation's parameters, or nothing if the node is no activation of a stage. */
   private static Optional<float[]> parameters(Node node, GraphView graph) {
-    boolean exactGelu = node.is(Domains.MICROSOFT, "Gelu") || node.is("Gelu") && node.getString("approximate", "none").equals("none");
+    boolean exactGelu =
+        node.is(Domains.MICROSOFT, "Gelu")
+            || node.is("Gelu") && node.getString("approximate", "none").equals("none");
     if (exactGelu || node.is("Relu") || node.is("Sigmoid") || node.is("Tanh")) {
       return Optional.of(new float[0]);
     }
@@ -120,12 +140,18 @@ final class FloatStages {
       return Optional.empty();
     }
     return bound(node, 1, Float.NEGATIVE_INFINITY, graph)
-        .flatMap(low -> bound(node, 2, Float.POSITIVE_INFINITY, graph).map(high -> new float[] {low, high}));
+        .flatMap(
+            low ->
+                bound(node, 2, Float.POSITIVE_INFINITY, graph)
+                    .map(high -> new float[] {low, high}));
   }
 
   private static Optional<Float> bound(Node clip, int input, float absent, GraphView graph) {
     return clip.hasInput(input)
-        ? graph.scalar(clip.input(input)).map(value -> (float) value.getDouble(0)).filter(value -> !value.isNaN())
+        ? graph
+            .scalar(clip.input(input))
+            .map(value -> (float) value.getDouble(0))
+            .filter(value -> !value.isNaN())
         : Optional.of(absent);
   }
 
@@ -135,6 +161,11 @@ final class FloatStages {
     }
     return openProduct(node.input(0), graph)
         .filter(product -> !product.hasInput(RESIDUAL) && takesBias(product, node.input(1), graph))
-        .flatMap(product -> Patch.of(withInput(product, BIAS, node.input(1)).with(ACTIVATION, "Gelu").withOutputs(node.outputs())));
+        .flatMap(
+            product ->
+                Patch.of(
+                    withInput(product, BIAS, node.input(1))
+                        .with(ACTIVATION, "Gelu")
+                        .withOutputs(node.outputs())));
   }
 }

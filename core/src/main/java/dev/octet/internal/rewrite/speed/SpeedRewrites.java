@@ -10,6 +10,6 @@ public final class SpeedRewrites {
   private SpeedRewrites() {}
 
   public static Graph apply(Graph graph, Target target) {
-    return Rewriter.apply(graph, List.of(), target);
+    return FloatRewrites.apply(Rewriter.apply(graph, List.of(), target), target);
   }
 }
