@@ -44,10 +44,12 @@ public final class Types {
     return type == DataType.UINT64 ? Long.compareUnsigned(a, b) : Long.compare(a, b);
   }
 
-  /** Orders two elements of a tensor by value: zeros are equal, and NaN is above everything. */
-  public static int compare(NdArray x, int first, int second) {
-    return x.type().isFloat()
-        ? Double.compare(x.getDouble(first) + 0.0, x.getDouble(second) + 0.0)
-        : compare(x.type(), x.getLong(first), x.getLong(second));
+  /** Returns a number that sorts as an element does: zeros are equal, and NaN is above all else. */
+  public static long sortKey(NdArray x, int index) {
+    if (x.type().isFloat()) {
+      long bits = Double.doubleToLongBits(x.getDouble(index) + 0.0);
+      return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+    }
+    return x.type() == DataType.UINT64 ? x.getLong(index) ^ Long.MIN_VALUE : x.getLong(index);
   }
 }
