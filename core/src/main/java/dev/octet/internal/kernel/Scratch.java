@@ -1,5 +1,9 @@
 package dev.octet.internal.kernel;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
 /**
  * Working arrays that outlive a step, so that steady state allocates nothing. An array may be
  * longer than asked for and holds whatever was left in it. Arrays in use at once take different
@@ -14,6 +18,17 @@ public final class Scratch {
   private final long[][] longs = new long[SLOTS][0];
   private final float[][] floats = new float[SLOTS][0];
   private final double[][] doubles = new double[SLOTS][0];
+  private final Map<Class<?>, Object> objects = new HashMap<>();
+
+  /** Returns the one object of a class that this scratch keeps, for state that must persist. */
+  public <T> T object(Class<T> kind, Supplier<T> factory) {
+    Object known = objects.get(kind);
+    if (known == null) {
+      known = factory.get();
+      objects.put(kind, known);
+    }
+    return kind.cast(known);
+  }
 
   public byte[] bytes(int slot, int length) {
     if (bytes[slot].length < length) {

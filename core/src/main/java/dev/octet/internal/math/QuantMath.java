@@ -65,12 +65,18 @@ public final class QuantMath {
     return new ByteScale(scale, round(-low / scale, 0, 0, UINT8_MAX), false);
   }
 
-  /** QLinearMul of two stored values. */
-  public static byte multiply(byte a, ByteScale aScale, byte b, ByteScale bScale, ByteScale out) {
-    float factor = multiplier(aScale.scale(), bScale.scale(), out.scale());
-    float product = (float) (aScale.steps(a) * bScale.steps(b));
-    return (byte)
-        roundThroughInt32(product * factor + (float) out.zeroPoint(), out.min(), out.max());
+  /** The constants of QLinearMul. */
+  public record Multiplication(int firstZero, int secondZero, float factor, ByteScale output) {
+    public static Multiplication of(ByteScale first, ByteScale second, ByteScale output) {
+      float factor = multiplier(first.scale(), second.scale(), output.scale());
+      return new Multiplication(first.zeroPoint(), second.zeroPoint(), factor, output);
+    }
+
+    public byte apply(byte first, byte second) {
+      int product = (output.value(first) - firstZero) * (output.value(second) - secondZero);
+      float value = (float) product * factor + (float) output.zeroPoint();
+      return (byte) roundThroughInt32(value, output.min(), output.max());
+    }
   }
 
   /** The constants of QLinearAdd. Swapping the operands changes the rounding. */

@@ -54,6 +54,7 @@ class QuantMathTest {
     byte six = 13;
     assertThat(QuantMath.Addition.of(halves, twos, ones).apply(minusFour, six))
         .isEqualTo((byte) 102);
-    assertThat(QuantMath.multiply(minusFour, halves, six, twos, ones)).isEqualTo((byte) 76);
+    assertThat(QuantMath.Multiplication.of(halves, twos, ones).apply(minusFour, six))
+        .isEqualTo((byte) 76);
   }
 }

@@ -1,4 +1,39 @@
 package dev.octet.internal.kernel.int8;
 
-/** The inner loops of integer operators: primitive arrays and offsets, one call a tile. */
-public interface Int8Kernels {}
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
+import org.jspecify.annotations.Nullable;
+
+/** The inner loops on 8-bit tensors. Every implementation gives the bits of {@link QuantMath}. */
+public interface Int8Kernels {
+  /** Returns the register tiles for products, or null if plain Java multiplies whole rows. */
+  @Nullable TileKernels tiles();
+
+  BlockKernels blocks();
+
+  /** Quantizes the elements in a range to the same range of the output. */
+  void quantize(float[] in, byte[] out, int from, int to, ByteScale scale);
+
+  void dequantize(byte[] in, float[] out, int from, int to, ByteScale scale);
+
+  /**
+   * Writes the least and the greatest of zero and a range's numbers at an index; NaN is skipped.
+   */
+  void extremes(float[] in, int from, int to, float[] out, int index);
+
+  /** QLinearAdd on a range of all three arrays. */
+  void add(byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Addition addition);
+
+  /** QLinearMul on a range of all three arrays. */
+  void multiply(
+      byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Multiplication product);
+
+  /** Writes the elementwise maximum of the runs that lie at each tap from a start. */
+  void maximum(byte[] in, int start, int[] taps, byte[] out, int offset, int count, boolean signed);
+
+  /** Adds each column's bias to a block of sums and takes it to 8 bits. */
+  void requantize(Sums sums, OutputStage.Requantized stage);
+
+  /** Adds each column's bias to a block of sums and scales it to floats. */
+  void rescale(Sums sums, OutputStage.Rescaled stage);
+}

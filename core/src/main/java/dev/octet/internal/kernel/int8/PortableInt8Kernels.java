@@ -1,4 +1,119 @@
 package dev.octet.internal.kernel.int8;
 
-/** The integer kernels in plain Java. */
-public final class PortableInt8Kernels implements Int8Kernels {}
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels in plain Java. The vector kernels use them for what is left after whole vectors. */
+public final class PortableInt8Kernels implements Int8Kernels {
+  @Override
+  public @Nullable TileKernels tiles() {
+    return null;
+  }
+
+  @Override
+  public void quantize(float[] in, byte[] out, int from, int to, ByteScale scale) {
+    for (int i = from; i < to; i++) {
+      out[i] = scale.quantize(in[i]);
+    }
+  }
+
+  @Override
+  public void dequantize(byte[] in, float[] out, int from, int to, ByteScale scale) {
+    for (int i = from; i < to; i++) {
+      out[i] = scale.dequantize(in[i]);
+    }
+  }
+
+  @Override
+  public void extremes(float[] in, int from, int to, float[] out, int index) {
+    float least = 0;
+    float greatest = 0;
+    for (int i = from; i < to; i++) {
+      if (in[i] < least) {
+        least = in[i];
+      } else if (in[i] > greatest) {
+        greatest = in[i];
+      }
+    }
+    out[index] = least;
+    out[index + 1] = greatest;
+  }
+
+  @Override
+  public void add(
+      byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Addition addition) {
+    for (int i = from; i < to; i++) {
+      out[i] = addition.apply(first[i], second[i]);
+    }
+  }
+
+  @Override
+  public void multiply(
+      byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Multiplication product) {
+    for (int i = from; i < to; i++) {
+      out[i] = product.apply(first[i], second[i]);
+    }
+  }
+
+  @Override
+  public BlockKernels blocks() {
+    return BlockKernels.PORTABLE;
+  }
+
+  @Override
+  public void maximum(
+      byte[] in, int start, int[] taps, byte[] out, int offset, int count, boolean signed) {
+    int mask = signed ? -1 : 0xFF;
+    for (int i = 0; i < count; i++) {
+      int greatest = Byte.MIN_VALUE;
+      for (int tap : taps) {
+        greatest = Math.max(greatest, in[start + tap + i] & mask);
+      }
+      out[offset + i] = (byte) greatest;
+    }
+  }
+
+  @Override
+  public void requantize(Sums sums, OutputStage.Requantized stage) {
+    requantize(sums, stage, 0);
+  }
+
+  /** Leaves out the block's first columns. */
+  public void requantize(Sums sums, OutputStage.Requantized stage, int skipped) {
+    byte[] out = stage.out();
+    int[] biases = stage.biases();
+    float[] multipliers = stage.multipliers();
+    ByteScale scale = stage.scale();
+    int end = sums.firstColumn + sums.columns;
+    for (int row = 0; row < sums.rows; row++) {
+      int source = sums.offset + row * Sums.STRIDE - sums.firstColumn;
+      int target = stage.offset() + (sums.firstRow + row) * stage.stride();
+      for (int i = sums.firstColumn + skipped; i < end; i++) {
+        out[target + i] = scale.requantize(sums.values[source + i] + biases[i], multipliers[i]);
+      }
+    }
+  }
+
+  @Override
+  public void rescale(Sums sums, OutputStage.Rescaled stage) {
+    rescale(sums, stage, 0);
+  }
+
+  /** Leaves out the block's first columns. */
+  public void rescale(Sums sums, OutputStage.Rescaled stage, int skipped) {
+    float[] out = stage.out();
+    int[] biases = stage.biases();
+    float[] multipliers = stage.multipliers();
+    float[] addends = stage.addends();
+    int end = sums.firstColumn + sums.columns;
+    for (int row = 0; row < sums.rows; row++) {
+      int source = sums.offset + row * Sums.STRIDE - sums.firstColumn;
+      int target = stage.offset() + (sums.firstRow + row) * stage.stride();
+      for (int i = sums.firstColumn + skipped; i < end; i++) {
+        out[target + i] =
+            (float) (sums.values[source + i] + biases[i]) * multipliers[i] + addends[i];
+      }
+    }
+  }
+}

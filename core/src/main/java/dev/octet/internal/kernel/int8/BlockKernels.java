@@ -1,0 +1,40 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.BlockWeights.WIDTH;
+
+/** The inner loops of {@link BlockWeights}. The defaults are the portable ones. */
+public interface BlockKernels {
+  BlockKernels PORTABLE = new BlockKernels() {};
+
+  /**
+   * Writes rows of real weights to a panel. It may go on to the end of the last row's word.
+   *
+   * @param first a row at the start of a word
+   */
+  default void dequantize(BlockWeights.Columns strip, int first, int depth, float[] panel) {
+    BlockWeights.Format format = strip.format();
+    int mask = (1 << format.bits()) - 1;
+    for (int k = 0; k < depth; k++) {
+      int word = (first + k) / format.perWord() * WIDTH;
+      int shift = (first + k) % format.perWord() * format.bits();
+      int block = (first + k) / format.blockSize() * WIDTH;
+      for (int i = 0; i < WIDTH; i++) {
+        float value = (float) (strip.words()[word + i] >>> shift & mask);
+        panel[k * WIDTH + i] = (value - strip.zeroPoints()[block + i]) * strip.scales()[block + i];
+      }
+    }
+  }
+
+  /** Adds the products of rows that lie {@code stride} apart and a panel to rows of sums. */
+  default void accumulate(
+      float[] in, int start, int stride, int rows, float[] panel, int depth, float[] sums) {
+    for (int row = 0; row < rows; row++) {
+      for (int k = 0; k < depth; k++) {
+        float factor = in[start + row * stride + k];
+        for (int i = 0; i < WIDTH; i++) {
+          sums[row * WIDTH + i] = Math.fma(factor, panel[k * WIDTH + i], sums[row * WIDTH + i]);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.octet.internal.kernel.int8;
+
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.math.ByteScale;
+import java.util.Arrays;
+
+/** A convolution of channels-last images with its weights packed. Each pixel is a row of sums. */
+public interface Convolution {
+  /**
+   * Weights as ONNX lays them out: output channel, input channel within the group, tap.
+   *
+   * @param zeroPoints one for each output channel
+   */
+  record Filters(
+      byte[] data, boolean signed, int[] zeroPoints, int groups, int groupChannels, int[] kernel) {
+    int outputs() {
+      return zeroPoints.length;
+    }
+
+    int taps() {
+      return Arrays.stream(kernel).reduce(1, (left, right) -> left * right);
+    }
+  }
+
+  /** Packs for a window with the given strides, which may be empty to mean ones. */
+  static Convolution pack(Int8Kernels kernels, Filters filters, int[] strides) {
+    return DepthwiseConvolution.suits(filters, strides)
+        ? new DepthwiseConvolution(kernels, filters)
+        : new ProductConvolution(kernels, filters);
+  }
+
+  /** Only the scale's zero point and sign matter. */
+  void run(byte[] images, ByteScale scale, ImageWindow window, OutputStage stage, Workers workers);
+}

@@ -1,0 +1,196 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
+import static dev.octet.internal.kernel.int8.PackedWeights.roundUp;
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
+
+import java.util.Arrays;
+
+/**
+ * Multiplies four rows at a time. Each stretch of depth whose sums provably fit runs in 16 bits,
+ * and any other in floats, which hold every sum of up to 64 products exactly.
+ */
+@SuppressWarnings("NullAway.Init") // Each use begins with start.
+final class DenseProduct implements BlockProduct {
+  /** The level at which no proof is tried. */
+  static final int FLOATS_ONLY = -1;
+
+  private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(DENSE_DEPTH / GROUP);
+
+  private final Workspace space;
+  private final WideRows wide;
+  private TileKernels tiles;
+  private Rows rows;
+  private PackedWeights weights;
+
+  /** Proofs begin with blocks of {@code 2^level} groups. */
+  private int level;
+
+  /** Whether each chunk keeps its own slots, because later columns will need it again. */
+  private boolean keepsChunks;
+
+  private boolean isFirstPass;
+  private int paddedRows;
+
+  /** The chunk at hand: up to a dense depth of one tap's channels. */
+  private int tap;
+
+  private int channel;
+  private int depth;
+  private int firstSlot;
+  private int floatSlot;
+  private boolean hasFloatRows;
+  private boolean hasFloatPanel;
+
+  DenseProduct(Workspace space) {
+    this.space = space;
+    this.wide = space.wide;
+  }
+
+  /** Returns the level to begin with when blocks of about this depth can be proved. */
+  static int levelFor(float provableDepth) {
+    return Math.max(0, Math.min(Math.getExponent(provableDepth * 1.1f / GROUP), TOP_LEVEL));
+  }
+
+  BlockProduct start(TileKernels tiles, Rows rows, PackedWeights weights, int columns, int level) {
+    this.tiles = tiles;
+    this.rows = rows;
+    this.weights = weights;
+    this.level = level;
+    keepsChunks = columns > width();
+    isFirstPass = true;
+    paddedRows = roundUp(space.rows, ROWS);
+    // The last tile's spare rows repeat a real one, so that they spoil no proof.
+    Arrays.fill(space.starts, space.rows, paddedRows, space.starts[space.rows - 1]);
+    int chunks = keepsChunks ? weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) : 1;
+    if (level == FLOATS_ONLY) {
+      wide.reserveFloats(chunks * paddedRows);
+    } else {
+      wide.reservePairs(chunks * paddedRows, DENSE_DEPTH);
+    }
+    return this;
+  }
+
+  @Override
+  public int width() {
+    return Sums.COLUMNS;
+  }
+
+  @Override
+  public void sum() {
+    Sums sums = space.sums;
+    tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
+    firstSlot = 0;
+    for (tap = 0; tap < weights.taps; tap++) {
+      for (channel = 0; channel < weights.channels; channel += DENSE_DEPTH) {
+        depth = Math.min(DENSE_DEPTH, weights.channels - channel);
+        widenRows();
+        for (int column = 0; column < sums.columns; column += weights.stripWidth()) {
+          multiplyStrip(column);
+        }
+        firstSlot += keepsChunks ? paddedRows : 0;
+      }
+    }
+    isFirstPass = false;
+  }
+
+  private void widenRows() {
+    hasFloatRows = level == FLOATS_ONLY;
+    floatSlot = hasFloatRows ? firstSlot : 0;
+    if (isFirstPass && hasFloatRows) {
+      widenRowsToFloats();
+    } else if (isFirstPass) {
+      int shift = rows.taps()[tap] + channel;
+      tiles.widenToPairs(rows, space.starts, shift, depth, wide.select(firstSlot, paddedRows));
+    }
+  }
+
+  private void widenRowsToFloats() {
+    int shift = rows.taps()[tap] + channel;
+    tiles.widenToFloats(rows, space.starts, shift, depth, wide.select(floatSlot, paddedRows));
+  }
+
+  private void multiplyStrip(int column) {
+    Strip strip = weights.strips[(space.sums.firstColumn + column) / weights.stripWidth()];
+    hasFloatPanel = false;
+    if (level == FLOATS_ONLY) {
+      for (int row = 0; row < paddedRows; row += ROWS) {
+        multiplyFloats(strip, row, column, 0, depth);
+      }
+      return;
+    }
+    int first = weights.row(tap, channel);
+    tiles.widenStrip(strip, first, depth, space.panel, space.panelOffset, weights.stripWidth());
+    int[] limits = strip.limits(rows.isOneSided());
+    int tree = weights.tree(tap, channel);
+    for (int row = 0; row < paddedRows; row += ROWS) {
+      multiplyTile(strip, limits, tree, row, column);
+    }
+  }
+
+  /** Walks the chunk's depth in the longest blocks that can be proved. */
+  private void multiplyTile(Strip strip, int[] limits, int tree, int row, int column) {
+    int groups = (depth + GROUP - 1) / GROUP;
+    int slot = firstSlot + row;
+    int group = 0;
+    while (group < groups) {
+      int tried = Math.min(level, Integer.numberOfTrailingZeros(group));
+      int end = Math.min(groups, group + (1 << tried));
+      while (tileNorm(slot, group, end) > limits[tree + PackedWeights.block(group, tried)]
+          && --tried >= 0) {
+        end = Math.min(groups, group + (1 << tried));
+      }
+      int from = group * GROUP;
+      int to = Math.min(depth, end * GROUP);
+      if (tried < 0) {
+        multiplyFloats(strip, row, column, from, to);
+      } else {
+        tiles.multiplyNarrow(
+            wide.pairs,
+            slot * DENSE_DEPTH + from,
+            space.panel,
+            space.panelOffset + from * weights.stripWidth(),
+            to - from,
+            space.sums.values,
+            space.sums.offset + row * Sums.STRIDE + column);
+      }
+      group = end;
+    }
+  }
+
+  private int tileNorm(int slot, int from, int to) {
+    return Math.max(
+        Math.max(wide.norm(slot, from, to), wide.norm(slot + 1, from, to)),
+        Math.max(wide.norm(slot + 2, from, to), wide.norm(slot + 3, from, to)));
+  }
+
+  private void multiplyFloats(Strip strip, int row, int column, int from, int to) {
+    if (!hasFloatRows) {
+      wide.reserveFloats(paddedRows);
+      widenRowsToFloats();
+      hasFloatRows = true;
+    }
+    if (!hasFloatPanel) {
+      tiles.widenStrip(strip, weights.row(tap, channel), depth, space.floatPanel);
+      hasFloatPanel = true;
+    }
+    Sums sums = space.sums;
+    int halfWidth = weights.stripWidth() / 2;
+    // Either way a stretch's sum stays below 2^22: 128 * 255 * 128, or 64 * 255 * 255.
+    int stretch = weights.isWide ? DENSE_DEPTH / 2 : DENSE_DEPTH;
+    for (int half = 0; half < 2 && column + half * halfWidth < sums.columns; half++) {
+      for (int k = from; k < to; k += stretch) {
+        tiles.multiplyFloats(
+            wide.floats,
+            (floatSlot + row) * DENSE_DEPTH + k,
+            space.floatPanel,
+            (half * DENSE_DEPTH + k) * halfWidth,
+            Math.min(stretch, to - k),
+            sums.values,
+            sums.offset + row * Sums.STRIDE + column + half * halfWidth);
+      }
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
+
+import dev.octet.internal.kernel.Scratch;
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.math.ByteScale;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A convolution with one filter for each channel, over one or two axes.
+ *
+ * <p>A patch of the image is widened to floats, a group of channels at a time. Its columns are
+ * dealt out by their remainder under the stride, so that every tap reads adjacent pixels and one
+ * kernel serves every size, stride and dilation.
+ */
+final class DepthwiseConvolution implements Convolution {
+  /** Floats give back sums of this many products exactly. */
+  private static final int MOST_TAPS = 64;
+
+  private static final int MOST_STRIDE = 4;
+  private static final int PATCH_HEIGHT = 7;
+
+  /** The output pixels across a patch at a stride of one; it then fits the first cache. */
+  private static final int PATCH_WIDTH = 4 * PIXELS;
+
+  private final Int8Kernels kernels;
+  private final int channels;
+
+  /** For each group of channels, the weights by tap. The last group may overlap the one before. */
+  private final float[][] groups;
+
+  DepthwiseConvolution(Int8Kernels kernels, Filters filters) {
+    this.kernels = kernels;
+    channels = filters.outputs();
+    int taps = filters.taps();
+    WeightMatrix matrix =
+        new WeightMatrix(filters.data(), 0, 1, taps, filters.signed(), filters.zeroPoints());
+    groups = new float[ceilDiv(channels, GROUP)][taps * GROUP];
+    for (int group = 0; group < groups.length; group++) {
+      for (int i = 0; i < taps * GROUP; i++) {
+        groups[group][i] = matrix.steps(i / GROUP, firstChannel(group) + i % GROUP);
+      }
+    }
+  }
+
+  static boolean suits(Filters filters, int[] strides) {
+    return filters.groupChannels() == 1
+        && filters.outputs() == filters.groups()
+        && filters.groups() >= GROUP
+        && filters.kernel().length <= 2
+        && filters.taps() <= MOST_TAPS
+        && Arrays.stream(strides).allMatch(stride -> stride <= MOST_STRIDE);
+  }
+
+  private int firstChannel(int group) {
+    return Math.min(group * GROUP, channels - GROUP);
+  }
+
+  @Override
+  public void run(
+      byte[] images, ByteScale scale, ImageWindow window, OutputStage stage, Workers workers) {
+    Patches patches = new Patches(window, window.rows(images, scale, workers.shared()), stage);
+    int ranges = ceilDiv(groups.length, Sums.COLUMNS / GROUP);
+    int rangeGroups = ceilDiv(groups.length, ranges);
+    workers.forEach(
+        window.batch() * patches.down * patches.across * ranges,
+        (long) window.outputPixels() * channels * (window.taps() + GROUP),
+        (tile, scratch) -> {
+          int first = tile % ranges * rangeGroups;
+          patches.run(tile / ranges, first, Math.min(groups.length, first + rangeGroups), scratch);
+        });
+  }
+
+  /** One axis of the window; a missing first axis has one position. */
+  private record Axis(int kernel, int stride, int dilation, int output, int padded) {
+    static Axis of(ImageWindow window, int axis) {
+      return axis < 0
+          ? new Axis(1, 1, 1, 1, 1)
+          : new Axis(
+              window.kernel()[axis],
+              window.strides()[axis],
+              window.dilations()[axis],
+              window.output()[axis],
+              window.padded()[axis]);
+    }
+
+    /** Returns the input positions under a run of outputs. */
+    int span(int outputs) {
+      return (outputs - 1) * stride + (kernel - 1) * dilation + 1;
+    }
+  }
+
+  /** The division of one run's images into patches. */
+  private final class Patches {
+    private final Rows rows;
+    private final OutputStage stage;
+    private final Axis y;
+    private final Axis x;
+    private final int width;
+    private final int down;
+    private final int across;
+
+    /** The floats in one remainder's share of one line of a widened patch. */
+    private final int pitch;
+
+    private final int[] taps;
+
+    Patches(ImageWindow window, Rows rows, OutputStage stage) {
+      this.rows = rows;
+      this.stage = stage;
+      y = Axis.of(window, window.input().length - 2);
+      x = Axis.of(window, window.input().length - 1);
+      width = PackedWeights.roundUp(Math.min(PATCH_WIDTH / x.stride, x.output), PIXELS);
+      down = ceilDiv(y.output, PATCH_HEIGHT);
+      across = ceilDiv(x.output, width);
+      pitch = ceilDiv(x.span(width), x.stride) * GROUP;
+      taps = new int[window.taps()];
+      for (int tap = 0; tap < taps.length; tap++) {
+        int line = tap / x.kernel * y.dilation;
+        int column = tap % x.kernel * x.dilation;
+        taps[tap] = (line * x.stride + column % x.stride) * pitch + column / x.stride * GROUP;
+      }
+    }
+
+    void run(int patch, int fromGroup, int toGroup, Scratch scratch) {
+      int top = patch / across % down * PATCH_HEIGHT;
+      int left = patch % across * width;
+      int firstRow = (patch / across / down * y.output + top) * x.output + left;
+      int lines = Math.min(PATCH_HEIGHT, y.output - top);
+      int pixels = Math.min(width, x.output - left);
+      int firstColumn = firstChannel(fromGroup);
+      Workspace space = Workspace.of(scratch);
+      Sums sums = space.sums;
+      TileKernels tiles = kernels.tiles();
+      int start = rows.start(firstRow);
+      float[] wide = scratch.floats(0, Math.multiplyExact(y.span(lines) * x.stride, pitch));
+      for (int group = fromGroup; group < toGroup; group++) {
+        int channel = firstChannel(group);
+        widen(tiles, start + channel, lines, pixels, wide);
+        for (int line = 0; line < lines; line++) {
+          int from = line * y.stride * x.stride * pitch;
+          int to = sums.offset + line * width * Sums.STRIDE + channel - firstColumn;
+          if (tiles == null) {
+            sumPortably(wide, from, pixels, groups[group], sums.values, to);
+          } else {
+            tiles.depthwise(wide, from, pixels, taps, groups[group], sums.values, to);
+          }
+        }
+      }
+      int columns = firstChannel(toGroup - 1) + GROUP - firstColumn;
+      int offset = sums.offset;
+      for (int line = 0; line < lines; line++, sums.offset += width * Sums.STRIDE) {
+        sums.place(firstRow + line * x.output, pixels, firstColumn, columns);
+        stage.write(sums, kernels);
+      }
+      sums.offset = offset;
+    }
+
+    private void widen(
+        @Nullable TileKernels tiles, int start, int lines, int pixels, float[] wide) {
+      int step = x.stride * channels;
+      for (int remainder = 0; remainder < x.stride; remainder++) {
+        int count = ceilDiv(x.span(pixels) - remainder, x.stride);
+        for (int line = 0; line < y.span(lines); line++) {
+          int from = start + (line * x.padded + remainder) * channels;
+          int to = (line * x.stride + remainder) * pitch;
+          if (tiles == null) {
+            widenPortably(from, step, count, wide, to);
+          } else {
+            tiles.widenPixels(rows, from, step, count, wide, to);
+          }
+        }
+      }
+    }
+
+    private void widenPortably(int start, int step, int pixels, float[] wide, int offset) {
+      byte[] data = rows.data();
+      ByteScale scale = rows.scale();
+      for (int pixel = 0; pixel < pixels; pixel++) {
+        for (int i = 0; i < GROUP; i++) {
+          wide[offset + pixel * GROUP + i] = scale.steps(data[start + pixel * step + i]);
+        }
+      }
+    }
+
+    private void sumPortably(
+        float[] wide, int start, int pixels, float[] weights, int[] sums, int offset) {
+      for (int pixel = 0; pixel < pixels; pixel++) {
+        for (int i = 0; i < GROUP; i++) {
+          float sum = 0;
+          for (int tap = 0; tap < taps.length; tap++) {
+            sum += wide[start + pixel * GROUP + taps[tap] + i] * weights[tap * GROUP + i];
+          }
+          sums[offset + pixel * Sums.STRIDE + i] = (int) sum;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.octet.internal.kernel.int8;
+
+import dev.octet.internal.math.ByteScale;
+
+/**
+ * What becomes of a product's sums while they are in cache. Row {@code r} and column {@code c} go
+ * to {@code offset + r * stride + c}, and arrays of factors have one for each column.
+ */
+public interface OutputStage {
+  void write(Sums sums, Int8Kernels kernels);
+
+  /** Stores the sums as they are. */
+  record Exact(int[] out, int offset, int stride) implements OutputStage {
+    @Override
+    public void write(Sums sums, Int8Kernels kernels) {
+      for (int row = 0; row < sums.rows; row++) {
+        int target = offset + (sums.firstRow + row) * stride + sums.firstColumn;
+        System.arraycopy(sums.values, sums.offset + row * Sums.STRIDE, out, target, sums.columns);
+      }
+    }
+  }
+
+  /**
+   * Stores {@code scale.requantize(sum + bias, multiplier)}.
+   *
+   * @param isFinite whether every multiplier is, so that no product is NaN
+   */
+  record Requantized(
+      byte[] out,
+      int offset,
+      int stride,
+      int[] biases,
+      float[] multipliers,
+      ByteScale scale,
+      boolean isFinite)
+      implements OutputStage {
+    public static Requantized of(
+        byte[] out, int offset, int stride, int[] biases, float[] multipliers, ByteScale scale) {
+      boolean isFinite = true;
+      for (int column = 0; column < stride; column++) {
+        isFinite &= Float.isFinite(multipliers[column]);
+      }
+      return new Requantized(out, offset, stride, biases, multipliers, scale, isFinite);
+    }
+
+    @Override
+    public void write(Sums sums, Int8Kernels kernels) {
+      kernels.requantize(sums, this);
+    }
+  }
+
+  /**
+   * Stores {@code (float) (sum + bias) * multiplier + addend}, rounding after each operation. An
+   * addend of minus zero changes nothing.
+   */
+  record Rescaled(
+      float[] out, int offset, int stride, int[] biases, float[] multipliers, float[] addends)
+      implements OutputStage {
+    @Override
+    public void write(Sums sums, Int8Kernels kernels) {
+      kernels.rescale(sums, this);
+    }
+  }
+}

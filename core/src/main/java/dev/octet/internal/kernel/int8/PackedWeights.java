@@ -1,0 +1,90 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+
+import java.util.Arrays;
+
+/**
+ * The right operand of a product: still one byte a weight, but in strips, with the norms that prove
+ * narrow sums. Its depth is {@code taps} runs of {@code channels}, each padded to whole groups with
+ * zeros.
+ */
+public final class PackedWeights {
+  /** The slots for the blocks of one dense depth: a binary tree over its groups, from index 1. */
+  static final int BLOCKS = 2 * DENSE_DEPTH / GROUP;
+
+  private static final int PORTABLE_LANES = 8;
+
+  final int taps;
+  final int channels;
+  final int columns;
+  final int lanes;
+  final Strip[] strips;
+
+  /** Whether some weight is more than 128 from its zero point, so one product may pass 16 bits. */
+  final boolean isWide;
+
+  private final float typicalSize;
+  private final float typicalOneSidedSize;
+
+  private PackedWeights(WeightMatrix matrix, int taps, int channels, int lanes) {
+    this.taps = taps;
+    this.channels = channels;
+    this.columns = matrix.columns();
+    this.lanes = lanes;
+    this.strips = new Strip[ceilDiv(columns, stripWidth())];
+    StripPacker packer = new StripPacker(matrix, taps, channels, lanes);
+    Arrays.setAll(strips, strip -> packer.pack(strip * 4 * lanes));
+    this.isWide = packer.sawWideWeight();
+    this.typicalSize = packer.typicalSize(false);
+    this.typicalOneSidedSize = packer.typicalSize(true);
+  }
+
+  /** Packs a matrix whose depth is {@code taps * channels}, for one set of kernels. */
+  public static PackedWeights pack(
+      Int8Kernels kernels, WeightMatrix matrix, int taps, int channels) {
+    return new PackedWeights(matrix, taps, channels, lanes(kernels));
+  }
+
+  public int columns() {
+    return columns;
+  }
+
+  static int lanes(Int8Kernels kernels) {
+    TileKernels tiles = kernels.tiles();
+    return tiles == null ? PORTABLE_LANES : tiles.lanes();
+  }
+
+  int stripWidth() {
+    return 4 * lanes;
+  }
+
+  /** Returns the row of a strip that holds a channel of a tap. */
+  int row(int tap, int channel) {
+    return tap * roundUp(channels, GROUP) + channel;
+  }
+
+  /** Returns where the tree of limits that covers a channel of a tap starts. */
+  int tree(int tap, int channel) {
+    return (tap * ceilDiv(channels, DENSE_DEPTH) + channel / DENSE_DEPTH) * BLOCKS;
+  }
+
+  /** Returns the index in a tree of the block of {@code 2^level} groups that starts at a group. */
+  static int block(int group, int level) {
+    return (BLOCKS / 2 + group) >> level;
+  }
+
+  /** Returns the root mean square of a strip's largest column, on average. */
+  float typicalSize(boolean oneSided) {
+    return oneSided ? typicalOneSidedSize : typicalSize;
+  }
+
+  static int ceilDiv(int count, int unit) {
+    return (count + unit - 1) / unit;
+  }
+
+  static int roundUp(int count, int unit) {
+    return ceilDiv(count, unit) * unit;
+  }
+}

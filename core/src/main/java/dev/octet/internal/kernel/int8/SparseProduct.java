@@ -1,0 +1,189 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_WIDTH;
+
+import java.util.Arrays;
+
+/**
+ * Multiplies one row at a time and skips its zeros, which after a Relu are most of it. Each pixel
+ * is widened once, however many taps read it.
+ */
+@SuppressWarnings("NullAway.Init") // Each use begins with start.
+final class SparseProduct implements BlockProduct {
+  private static final int GROUPS = SPARSE_DEPTH / GROUP;
+  private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(GROUPS);
+
+  /** Activations whose magnitudes add up to this keep any sum within 16 bits. */
+  private static final int SAFE_TOTAL = Short.MAX_VALUE / -Byte.MIN_VALUE;
+
+  /** The pixels under a block may outnumber its rows by this much; a stride of two needs five. */
+  private static final int MOST_PIXELS_PER_ROW = 8;
+
+  private final Workspace space;
+  private final WideRows wide;
+  private final int[] rowSlots = new int[Sums.ROWS];
+  private final int[] pixelStarts = new int[Sums.ROWS * MOST_PIXELS_PER_ROW];
+
+  /** The panel's tree of limits over one sparse depth, from index 1. */
+  private final int[] limits = new int[2 * GROUPS];
+
+  private TileKernels tiles;
+  private Rows rows;
+  private PackedWeights weights;
+  private int pixels;
+  private boolean isFirstPass;
+  private boolean hasFourStrips;
+
+  SparseProduct(Workspace space) {
+    this.space = space;
+    this.wide = space.wide;
+  }
+
+  static boolean suits(Rows rows, PackedWeights weights, Workspace space) {
+    return !weights.isWide && pixelsUnder(rows, space) <= space.rows * MOST_PIXELS_PER_ROW;
+  }
+
+  static int panelStrips(PackedWeights weights) {
+    return Math.min(4, SPARSE_WIDTH / weights.stripWidth());
+  }
+
+  private static int pixelsUnder(Rows rows, Workspace space) {
+    int[] taps = rows.taps();
+    if (taps.length == 1) {
+      return space.rows;
+    }
+    int span = space.starts[space.rows - 1] + taps[taps.length - 1] - space.starts[0];
+    return span / rows.pixelStep() + 1;
+  }
+
+  BlockProduct start(TileKernels tiles, Rows rows, PackedWeights weights) {
+    this.tiles = tiles;
+    this.rows = rows;
+    this.weights = weights;
+    isFirstPass = true;
+    pixels = pixelsUnder(rows, space);
+    int[] starts = space.starts;
+    boolean hasOneTap = weights.taps == 1;
+    for (int row = 0; row < space.rows; row++) {
+      rowSlots[row] = hasOneTap ? row : (starts[row] - starts[0]) / rows.pixelStep();
+    }
+    for (int pixel = 0; pixel < pixels; pixel++) {
+      pixelStarts[pixel] = hasOneTap ? starts[pixel] : starts[0] + pixel * rows.pixelStep();
+    }
+    wide.reservePairs(pixels * ceilDiv(weights.channels, SPARSE_DEPTH), SPARSE_DEPTH);
+    return this;
+  }
+
+  @Override
+  public int width() {
+    return panelStrips(weights) * weights.stripWidth();
+  }
+
+  @Override
+  public void sum() {
+    Sums sums = space.sums;
+    tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
+    hasFourStrips = sums.columns > 2 * weights.stripWidth();
+    for (int channel = 0; channel < weights.channels; channel += SPARSE_DEPTH) {
+      int depth = Math.min(SPARSE_DEPTH, weights.channels - channel);
+      int firstSlot = channel / SPARSE_DEPTH * pixels;
+      if (isFirstPass) {
+        tiles.widenToPairs(rows, pixelStarts, channel, depth, wide.select(firstSlot, pixels));
+      }
+      int groups = ceilDiv(depth, GROUP);
+      for (int tap = 0; tap < weights.taps; tap++) {
+        widenPanel(tap, channel, groups * GROUP);
+        multiplyRows(firstSlot + rows.taps()[tap] / rows.pixelStep(), groups);
+      }
+    }
+    isFirstPass = false;
+  }
+
+  private void widenPanel(int tap, int channel, int depth) {
+    Arrays.fill(limits, Integer.MAX_VALUE);
+    int tree = weights.tree(tap, channel);
+    int firstGroup = channel % DENSE_DEPTH / GROUP;
+    int first = weights.row(tap, channel);
+    for (int column = 0; column < space.sums.columns; column += weights.stripWidth()) {
+      Strip strip = weights.strips[(space.sums.firstColumn + column) / weights.stripWidth()];
+      tiles.widenStrip(strip, first, depth, space.panel, space.panelOffset + column, SPARSE_WIDTH);
+      int[] own = strip.limits(rows.isOneSided());
+      for (int level = 0; level <= TOP_LEVEL; level++) {
+        for (int group = 0; group < GROUPS; group += 1 << level) {
+          int block = (GROUPS + group) >> level;
+          int limit = own[tree + PackedWeights.block(firstGroup + group, level)];
+          limits[block] = Math.min(limits[block], limit);
+        }
+      }
+    }
+  }
+
+  private void multiplyRows(int firstSlot, int groups) {
+    long[] masks = wide.masks;
+    int[] norms = wide.norms;
+    int limit = limits[1];
+    int offset = space.sums.offset;
+    for (int row = 0; row < space.rows; row++, offset += Sums.STRIDE) {
+      int slot = firstSlot + rowSlots[row];
+      if (norms[slot * WideRows.NORMS + groups] <= limit) {
+        multiply(slot, masks[slot], offset);
+      } else {
+        multiplyInParts(slot, groups, offset);
+      }
+    }
+  }
+
+  /** Walks a row whose whole depth cannot be proved, in the longest blocks that can. */
+  private void multiplyInParts(int slot, int groups, int offset) {
+    int group = 0;
+    while (group < groups) {
+      int level = Math.min(TOP_LEVEL - 1, Integer.numberOfTrailingZeros(group));
+      int end = Math.min(groups, group + (1 << level));
+      while (wide.norm(slot, group, end) > limits[(GROUPS + group) >> level] && --level >= 0) {
+        end = Math.min(groups, group + (1 << level));
+      }
+      long mask = wide.masks[slot] & -1L << group * GROUP & -1L >>> (GROUPS - end) * GROUP;
+      if (level < 0) {
+        multiplyFewAtATime(slot, mask, offset);
+      } else {
+        multiply(slot, mask, offset);
+      }
+      group = end;
+    }
+  }
+
+  private void multiplyFewAtATime(int slot, long mask, int offset) {
+    long pending = mask;
+    int total = 0;
+    for (long rest = mask; rest != 0; rest &= rest - 1) {
+      int pair = wide.pairs[slot * SPARSE_DEPTH + Long.numberOfTrailingZeros(rest)];
+      int magnitude = Math.abs(pair >> Short.SIZE);
+      total += magnitude;
+      if (total > SAFE_TOTAL) {
+        multiply(slot, pending & ~rest, offset);
+        pending = rest;
+        total = magnitude;
+      }
+    }
+    multiply(slot, pending, offset);
+  }
+
+  private void multiply(int slot, long mask, int offset) {
+    if (mask == 0) {
+      return;
+    }
+    int row = slot * SPARSE_DEPTH;
+    int[] sums = space.sums.values;
+    if (hasFourStrips) {
+      tiles.multiplySparseByFour(
+          wide.pairs, row, mask, space.panel, space.panelOffset, sums, offset);
+    } else {
+      tiles.multiplySparseByTwo(
+          wide.pairs, row, mask, space.panel, space.panelOffset, sums, offset);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.octet.internal.kernel.int8;
+
+/** A block of exact sums and its place in the product. One thread reuses it from tile to tile. */
+public final class Sums {
+  /** The most columns in a block. */
+  public static final int COLUMNS = 256;
+
+  /** The most rows in a block: a 14 by 14 image fits, and the block stays in the second cache. */
+  public static final int ROWS = 200;
+
+  /** The distance between rows. It is no power of two, so that they use all the cache's sets. */
+  public static final int STRIDE = COLUMNS + 16;
+
+  public final int[] values = new int[ROWS * STRIDE + Alignment.SLACK_BYTES / Integer.BYTES];
+
+  /** Where the block starts in {@link #values}. */
+  public int offset;
+
+  public int firstRow;
+  public int rows;
+  public int firstColumn;
+  public int columns;
+
+  void place(int row, int rowCount, int column, int columnCount) {
+    firstRow = row;
+    rows = rowCount;
+    firstColumn = column;
+    columns = columnCount;
+  }
+}

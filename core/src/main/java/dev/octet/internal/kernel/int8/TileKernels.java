@@ -1,0 +1,78 @@
+package dev.octet.internal.kernel.int8;
+
+/**
+ * The register tiles of products and depthwise convolutions, for one vector width.
+ *
+ * <p>A <em>strip</em> is four times {@link #lanes()} columns of the weights. A <em>panel</em> is
+ * part of a strip's depth, widened and with its zero points subtracted. Sums are added into rows
+ * that lie {@link Sums#STRIDE} apart. Strides are constants because each variable one costs the
+ * inner loop a range check.
+ */
+public interface TileKernels {
+  /** The rows of a dense tile. */
+  int ROWS = 4;
+
+  /** The channels that are widened together and share a norm. */
+  int GROUP = 16;
+
+  /** The depth of a dense panel, and the distance between rows widened for it. */
+  int DENSE_DEPTH = 128;
+
+  /** The depth of a sparse panel: one channel for each bit of a long. */
+  int SPARSE_DEPTH = Long.SIZE;
+
+  /** The distance between the rows of a sparse panel. */
+  int SPARSE_WIDTH = 128;
+
+  /** The pixels of a depthwise tile. Seven divides the usual image sizes. */
+  int PIXELS = 7;
+
+  /** Returns the ints in one vector. */
+  int lanes();
+
+  /** Fills {@link WideRows#pairs}, with each row's norms and the mask of its nonzero channels. */
+  void widenToPairs(Rows source, int[] starts, int shift, int channels, WideRows target);
+
+  /** Fills {@link WideRows#floats}. */
+  void widenToFloats(Rows source, int[] starts, int shift, int channels, WideRows target);
+
+  /** Writes one row of a panel, {@code stride} apart, for each of {@code depth} rows of a strip. */
+  void widenStrip(Strip strip, int first, int depth, short[] panel, int offset, int stride);
+
+  /** Writes the two halves of a strip as two panels, {@link #DENSE_DEPTH} rows apart. */
+  void widenStrip(Strip strip, int first, int depth, float[] panel);
+
+  /** Zeroes a block of sums, in whole vectors. */
+  void clear(int[] sums, int offset, int rows, int columns);
+
+  /** Zeroes a range, in whole vectors. */
+  void clear(short[] panel, int offset, int count);
+
+  /** Multiplies four rows by a strip in 16 bits. The caller has proved that every sum fits. */
+  void multiplyNarrow(
+      int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset);
+
+  /** Multiplies four rows by half a strip in floats. Every sum must be below 2^22 in magnitude. */
+  void multiplyFloats(
+      float[] floats, int row, float[] panel, int panelOffset, int depth, int[] sums, int offset);
+
+  /** Multiplies the masked channels of one row by two strips in 16 bits, under the same proof. */
+  void multiplySparseByTwo(
+      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset);
+
+  /** The same for four strips. */
+  void multiplySparseByFour(
+      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset);
+
+  /** Widens {@link #GROUP} channels of pixels that lie {@code step} apart into adjacent floats. */
+  void widenPixels(Rows source, int start, int step, int pixels, float[] out, int offset);
+
+  /**
+   * Stores the sums of {@link #GROUP} channels for a run of widened pixels, rounded up to whole
+   * tiles. Every sum must be below 2^22 in magnitude.
+   *
+   * @param taps where each tap lies from a pixel's first
+   */
+  void depthwise(
+      float[] in, int start, int pixels, int[] taps, float[] weights, int[] sums, int offset);
+}

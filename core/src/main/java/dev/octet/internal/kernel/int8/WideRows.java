@@ -1,0 +1,63 @@
+package dev.octet.internal.kernel.int8;
+
+/**
+ * Rows of activations with their zero point subtracted, as the tiles read them. The buffers hold
+ * numbered slots of {@link #depth} channels each.
+ */
+public final class WideRows {
+  /** Norms are kept in units of this, rounded up, so that a group's fits 16 bits. */
+  public static final int NORM_UNIT = 16;
+
+  /** The norms that a slot has room for: a zero, and one for each group. */
+  public static final int NORMS = TileKernels.DENSE_DEPTH / TileKernels.GROUP + 1;
+
+  /** Each value in both halves of an int, which broadcasts more cheaply than a short. */
+  public int[] pairs = {};
+
+  public float[] floats = {};
+
+  /** For each slot, the running sum of squares before each group and after the last. */
+  public int[] norms = {};
+
+  /** For each slot of a sparse depth, which channels are not zero. */
+  public long[] masks = {};
+
+  /** Room for a row from the very end of its array, where whole vectors cannot read. */
+  public final byte[] spare = new byte[2 * TileKernels.DENSE_DEPTH];
+
+  public int depth;
+
+  /** The slots that the next widening fills. */
+  public int firstSlot;
+
+  public int slots;
+
+  void reservePairs(int slotCount, int slotDepth) {
+    depth = slotDepth;
+    if (pairs.length < slotCount * depth) {
+      pairs = new int[slotCount * depth];
+    }
+    if (masks.length < slotCount) {
+      masks = new long[slotCount];
+      norms = new int[slotCount * NORMS];
+    }
+  }
+
+  void reserveFloats(int slotCount) {
+    depth = TileKernels.DENSE_DEPTH;
+    if (floats.length < slotCount * depth) {
+      floats = new float[slotCount * depth];
+    }
+  }
+
+  WideRows select(int first, int count) {
+    firstSlot = first;
+    slots = count;
+    return this;
+  }
+
+  /** Returns a bound on the squared norm of a slot's channels, in {@link #NORM_UNIT}s. */
+  int norm(int slot, int fromGroup, int toGroup) {
+    return norms[slot * NORMS + toGroup] - norms[slot * NORMS + fromGroup];
+  }
+}

@@ -1,0 +1,35 @@
+package dev.octet.internal.op.quantized;
+
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.math.FloatFunctions;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.Step;
+import dev.octet.internal.op.Target;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+
+/** QLinearSigmoid and QLinearLeakyRelu. */
+record QuantizedActivation(Tables.RealFunction function) implements UnaryByteOperator {
+  static Operator sigmoid(Node node, Target target) {
+    return new QuantizedActivation(FloatFunctions::sigmoid);
+  }
+
+  static Operator leakyRelu(Node node, Target target) {
+    float alpha = node.getFloat("alpha", 0.01f);
+    return new QuantizedActivation(value -> value >= 0 ? value : value * alpha);
+  }
+
+  @Override
+  public Shape shape(Shape input) {
+    return input;
+  }
+
+  @Override
+  public Step bind(Inputs in, List<Shape> outputs) {
+    return (x, y, workers) -> {
+      byte[] table = Tables.of(INPUT.read(x), function, OUTPUT.read(x), workers.shared(), 0);
+      Tables.apply(table, x[0], y[0], workers);
+    };
+  }
+}

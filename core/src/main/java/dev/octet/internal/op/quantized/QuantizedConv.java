@@ -1,0 +1,196 @@
+package dev.octet.internal.op.quantized;
+
+import static dev.octet.internal.op.Operator.check;
+import static dev.octet.internal.op.quantized.Port.ABSENT;
+
+import dev.octet.DataType;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.kernel.int8.Convolution;
+import dev.octet.internal.kernel.int8.ImageWindow;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.kernel.int8.Sums;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.op.Expect;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.Step;
+import dev.octet.internal.op.Strided;
+import dev.octet.internal.op.Target;
+import dev.octet.internal.op.Window;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * QLinearConv and ConvInteger. The kernels take channels-last images, so others are transposed on
+ * the way in and out; a rewrite spares most graphs that.
+ */
+record QuantizedConv(
+    Target target,
+    Form form,
+    ImageLayout layout,
+    Window.Attributes attributes,
+    int groups,
+    @Nullable Convolution packed)
+    implements Operator {
+  /** The places of the inputs; ConvInteger has no output port. */
+  record Form(Port image, Port weights, @Nullable Port output, int bias) {}
+
+  static Operator toBytes(Node node, Target target) {
+    return of(
+        node, target, new Form(Port.at(0), Port.at(3), new Port(7, 6, 7), 8), ImageLayout.of(node));
+  }
+
+  static Operator toIntegers(Node node, Target target) {
+    Form form = new Form(new Port(0, ABSENT, 2), new Port(1, ABSENT, 3), null, ABSENT);
+    return of(node, target, form, ImageLayout.CHANNELS_FIRST);
+  }
+
+  private static Operator of(Node node, Target target, Form form, ImageLayout layout) {
+    int groups = node.getInt("group", 1);
+    check(groups > 0, "group must be positive, not %s", groups);
+    return new QuantizedConv(target, form, layout, Window.Attributes.of(node), groups, null);
+  }
+
+  @Override
+  public DataType type(Inputs in, int output) {
+    form.image.type(in);
+    form.weights.type(in);
+    if (in.has(form.bias)) {
+      in.requireType(form.bias, type -> type == DataType.INT32);
+    }
+    return form.output == null ? DataType.INT32 : form.output.type(in);
+  }
+
+  @Override
+  public List<Shape> shapes(Inputs in) {
+    Shape weights = checkedWeights(in);
+    Shape images = in.shape(0).hasRank() ? in.shape(0) : Shape.ofRank(weights.rank());
+    int[] output = window(images, weights).output();
+    int channels = layout.channels(images);
+    check(
+        channels < 0 || channels == (long) groups * weights.size(1),
+        "the input has %s channels, but weights of %s in %s groups take %s",
+        channels,
+        weights,
+        groups,
+        (long) groups * weights.size(1));
+    form.image.requirePerTensor(in);
+    if (form.output != null) {
+      form.output.requirePerTensor(in);
+    }
+    Factors.checkBias(in, form.bias, weights.size(0));
+    return List.of(layout.shape(images.dim(0), weights.size(0), output));
+  }
+
+  private Shape checkedWeights(Inputs in) {
+    Shape weights = in.shape(form.weights.data());
+    check(weights.rank() >= 3, "the weights need at least three axes, not %s", weights);
+    Expect.share(weights.size(0), groups, "the count of output channels");
+    form.weights.requirePerChannel(in, weights.size(0));
+    return weights;
+  }
+
+  private Window window(Shape images, Shape weights) {
+    return attributes.over(layout.spatial(images), weights.slice(2, weights.rank()).sizes());
+  }
+
+  @Override
+  public Operator pack(Inputs in) {
+    if (!form.weights.isConstant(in) || checkedWeights(in).count() == 0) {
+      return this;
+    }
+    Convolution convolution = packWeights(form.weights.constants(in));
+    return new QuantizedConv(target, form, layout, attributes, groups, convolution);
+  }
+
+  private Convolution packWeights(NdArray[] in) {
+    NdArray weights = in[form.weights.data()];
+    Convolution.Filters filters =
+        new Convolution.Filters(
+            weights.bytes(),
+            weights.type() == DataType.INT8,
+            form.weights.zeroPoints(in, 0, weights.size(0)),
+            groups,
+            weights.size(1),
+            weights.shape().slice(2, weights.rank()).sizes());
+    return Convolution.pack(target.kernels().int8(), filters, attributes.strides());
+  }
+
+  @Override
+  public boolean absorbs(int input) {
+    return input == form.weights.data() && packed != null;
+  }
+
+  @Override
+  public long multiplyAdds(Inputs in, List<Shape> outputs) {
+    Shape weights = in.shape(form.weights.data());
+    return (long) outputs.get(0).count() * weights.count(1, weights.rank());
+  }
+
+  @Override
+  public Step bind(Inputs in, List<Shape> outputs) {
+    Shape weights = in.shape(form.weights.data());
+    ImageWindow window = layout.window(in.shape(0), window(in.shape(0), weights), target.limits());
+    int filters = weights.size(0);
+    if (layout == ImageLayout.CHANNELS_LAST) {
+      return (x, y, workers) ->
+          convolve(
+              x, x[0].bytes(), window, requantizing(x, y[0].bytes(), filters, workers), workers);
+    }
+    int pixels = window.outputPixels() / window.batch();
+    Strided before =
+        ImageLayout.transposition(
+            window.batch(), window.channels(), Shape.of(window.input()).count());
+    Strided after = ImageLayout.transposition(window.batch(), pixels, filters);
+    return (x, y, workers) -> {
+      byte[] images = workers.shared().bytes(1, x[0].count());
+      before.copy(x[0].bytes(), images, workers);
+      if (form.output == null) {
+        convolve(x, images, window, planes(y[0].ints(), filters, pixels), workers);
+        return;
+      }
+      byte[] result = workers.shared().bytes(2, y[0].count());
+      convolve(x, images, window, requantizing(x, result, filters, workers), workers);
+      after.copy(result, y[0].bytes(), workers);
+    };
+  }
+
+  private void convolve(
+      NdArray[] in, byte[] images, ImageWindow window, OutputStage stage, Workers workers) {
+    Convolution convolution = packed == null ? packWeights(in) : packed;
+    convolution.run(images, form.image.read(in), window, stage, workers);
+  }
+
+  private OutputStage requantizing(NdArray[] in, byte[] out, int filters, Workers workers) {
+    ByteScale output = Objects.requireNonNull(form.output).read(in);
+    float[] multipliers =
+        Factors.multipliers(
+            form.image.scale(in, 0), in[form.weights.scale()], 0, output.scale(), filters, workers);
+    int[] biases = Factors.biases(in, form.bias, filters, workers);
+    return OutputStage.Requantized.of(out, 0, filters, biases, multipliers, output);
+  }
+
+  /** Returns the stage that stores exact sums with their channels first. */
+  private static OutputStage planes(int[] out, int channels, int pixels) {
+    return (sums, kernels) -> {
+      int row = 0;
+      while (row < sums.rows) {
+        int pixel = (sums.firstRow + row) % pixels;
+        int count = Math.min(sums.rows - row, pixels - pixel);
+        int plane = (sums.firstRow + row) / pixels * channels + sums.firstColumn;
+        for (int column = 0; column < sums.columns; column++) {
+          int from = sums.offset + row * Sums.STRIDE + column;
+          int to = (plane + column) * pixels + pixel;
+          for (int i = 0; i < count; i++) {
+            out[to + i] = sums.values[from + i * Sums.STRIDE];
+          }
+        }
+        row += count;
+      }
+    };
+  }
+}

@@ -1,0 +1,188 @@
+package dev.octet.internal.vector.int8;
+
+import static dev.octet.internal.kernel.int8.Sums.STRIDE;
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+import static dev.octet.internal.vector.int8.Species.FLOATS;
+import static dev.octet.internal.vector.int8.Species.INTS;
+import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.ROUNDER;
+import static dev.octet.internal.vector.int8.Species.ROUNDER_BITS;
+import static dev.octet.internal.vector.int8.Species.SHORTS;
+import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
+import static dev.octet.internal.vector.int8.Species.STRIP;
+import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.ShortVector;
+
+/** Four rows by two vectors: with the operands, all that 16 registers hold without spilling. */
+final class DenseTiles {
+  private DenseTiles() {}
+
+  static void multiplyNarrow(
+      int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset) {
+    ShortVector s00 = ShortVector.zero(SHORTS);
+    ShortVector s01 = s00;
+    ShortVector s10 = s00;
+    ShortVector s11 = s00;
+    ShortVector s20 = s00;
+    ShortVector s21 = s00;
+    ShortVector s30 = s00;
+    ShortVector s31 = s00;
+    for (int k = 0; k < depth; k++) {
+      ShortVector w0 = ShortVector.fromArray(SHORTS, panel, k * STRIP + panelOffset);
+      ShortVector w1 =
+          ShortVector.fromArray(SHORTS, panel, k * STRIP + (panelOffset + SHORT_LANES));
+      ShortVector a0 = IntVector.broadcast(INTS, pairs[row + k]).reinterpretAsShorts();
+      s00 = s00.add(a0.mul(w0));
+      s01 = s01.add(a0.mul(w1));
+      ShortVector a1 =
+          IntVector.broadcast(INTS, pairs[row + k + DENSE_DEPTH]).reinterpretAsShorts();
+      s10 = s10.add(a1.mul(w0));
+      s11 = s11.add(a1.mul(w1));
+      ShortVector a2 =
+          IntVector.broadcast(INTS, pairs[row + k + 2 * DENSE_DEPTH]).reinterpretAsShorts();
+      s20 = s20.add(a2.mul(w0));
+      s21 = s21.add(a2.mul(w1));
+      ShortVector a3 =
+          IntVector.broadcast(INTS, pairs[row + k + 3 * DENSE_DEPTH]).reinterpretAsShorts();
+      s30 = s30.add(a3.mul(w0));
+      s31 = s31.add(a3.mul(w1));
+    }
+    IntVector sum = s00.reinterpretAsInts();
+    int at = offset;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s01.reinterpretAsInts();
+    at = offset + SHORT_LANES;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s10.reinterpretAsInts();
+    at = offset + STRIDE;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s11.reinterpretAsInts();
+    at = offset + STRIDE + SHORT_LANES;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s20.reinterpretAsInts();
+    at = offset + 2 * STRIDE;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s21.reinterpretAsInts();
+    at = offset + 2 * STRIDE + SHORT_LANES;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s30.reinterpretAsInts();
+    at = offset + 3 * STRIDE;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+    sum = s31.reinterpretAsInts();
+    at = offset + 3 * STRIDE + SHORT_LANES;
+    IntVector.fromArray(INTS, sums, at)
+        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
+        .intoArray(sums, at);
+    IntVector.fromArray(INTS, sums, at + LANES)
+        .add(sum.lanewise(ASHR, 16))
+        .intoArray(sums, at + LANES);
+  }
+
+  static void multiplyFloats(
+      float[] floats, int row, float[] panel, int panelOffset, int depth, int[] sums, int offset) {
+    FloatVector s00 = FloatVector.broadcast(FLOATS, ROUNDER);
+    FloatVector s01 = s00;
+    FloatVector s10 = s00;
+    FloatVector s11 = s00;
+    FloatVector s20 = s00;
+    FloatVector s21 = s00;
+    FloatVector s30 = s00;
+    FloatVector s31 = s00;
+    for (int k = 0; k < depth; k++) {
+      FloatVector w0 = FloatVector.fromArray(FLOATS, panel, k * SHORT_LANES + panelOffset);
+      FloatVector w1 =
+          FloatVector.fromArray(FLOATS, panel, k * SHORT_LANES + (panelOffset + LANES));
+      FloatVector a0 = FloatVector.broadcast(FLOATS, floats[row + k]);
+      s00 = a0.fma(w0, s00);
+      s01 = a0.fma(w1, s01);
+      FloatVector a1 = FloatVector.broadcast(FLOATS, floats[row + k + DENSE_DEPTH]);
+      s10 = a1.fma(w0, s10);
+      s11 = a1.fma(w1, s11);
+      FloatVector a2 = FloatVector.broadcast(FLOATS, floats[row + k + 2 * DENSE_DEPTH]);
+      s20 = a2.fma(w0, s20);
+      s21 = a2.fma(w1, s21);
+      FloatVector a3 = FloatVector.broadcast(FLOATS, floats[row + k + 3 * DENSE_DEPTH]);
+      s30 = a3.fma(w0, s30);
+      s31 = a3.fma(w1, s31);
+    }
+    int at = offset;
+    s00.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + LANES;
+    s01.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + STRIDE;
+    s10.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + STRIDE + LANES;
+    s11.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + 2 * STRIDE;
+    s20.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + 2 * STRIDE + LANES;
+    s21.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + 3 * STRIDE;
+    s30.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+    at = offset + 3 * STRIDE + LANES;
+    s31.reinterpretAsInts()
+        .sub(ROUNDER_BITS)
+        .add(IntVector.fromArray(INTS, sums, at))
+        .intoArray(sums, at);
+  }
+}

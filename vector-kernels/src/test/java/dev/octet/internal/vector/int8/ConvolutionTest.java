@@ -1,0 +1,189 @@
+package dev.octet.internal.vector.int8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.kernel.int8.Convolution;
+import dev.octet.internal.kernel.int8.ImageMaximum;
+import dev.octet.internal.kernel.int8.ImageWindow;
+import dev.octet.internal.kernel.int8.Int8Kernels;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.tensor.Shape;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class ConvolutionTest {
+  private static final Workers WORKERS = Workers.single();
+
+  @Property(tries = 60)
+  void groupedWindowsOfAnyRankAreExact(
+      @ForAll @IntRange(min = 1, max = 3) int rank,
+      @ForAll @IntRange(min = 1, max = 6) int groups,
+      @ForAll @IntRange(min = 1, max = 7) int channels,
+      @ForAll @IntRange(min = 1, max = 12) int outputs,
+      @ForAll Operands operands,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    check(
+        window(random, rank, groups * channels, 7 - rank),
+        groups,
+        groups * outputs,
+        operands,
+        random);
+  }
+
+  @Property(tries = 25)
+  void deepWindowsAreExact(
+      @ForAll @IntRange(min = 32, max = 80) int channels,
+      @ForAll @IntRange(min = 1, max = 2) int groups,
+      @ForAll Operands operands,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    check(window(random, 2, groups * channels, 3), groups, groups * 40, operands, random);
+  }
+
+  @Example
+  void sparseWindowsAreExactAcrossPanels() {
+    int[] ones = {1, 1};
+    ImageWindow window =
+        new ImageWindow(
+            1, 70, new int[] {4, 4}, new int[] {3, 3}, ones, ones, ones, new int[] {4, 4});
+    check(window, 1, 150, Operands.SPARSE_BURSTS, new Random(3));
+  }
+
+  @Property(tries = 40)
+  void depthwiseWindowsAreExact(
+      @ForAll @IntRange(min = 1, max = 2) int rank,
+      @ForAll @IntRange(min = 15, max = 35) int channels,
+      @ForAll Operands operands,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    check(
+        window(random, rank, channels, rank == 1 ? 70 : 16), channels, channels, operands, random);
+  }
+
+  @Example
+  void depthwiseChannelsMayOutnumberOneBlock() {
+    Random random = new Random(4);
+    check(window(random, 2, 261, 3), 261, 261, Operands.UNIFORM, random);
+  }
+
+  @Property(tries = 30)
+  void maximaIgnorePadding(
+      @ForAll @IntRange(min = 1, max = 70) int channels,
+      @ForAll boolean signed,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    ImageWindow window = window(random, 2, channels, 4);
+    ByteScale scale = new ByteScale(1, 0, signed);
+    byte[] images = Operands.UNIFORM.bytes(random, size(window), scale);
+    byte[] expected = new byte[window.outputPixels() * channels];
+    for (int i = 0; i < expected.length; i++) {
+      int greatest = scale.min();
+      for (int pixel : under(window, i / channels)) {
+        greatest =
+            pixel < 0
+                ? greatest
+                : Math.max(greatest, scale.value(images[pixel * channels + i % channels]));
+      }
+      expected[i] = (byte) greatest;
+    }
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      byte[] out = new byte[expected.length];
+      ImageMaximum.run(kernels, images, signed, window, out, WORKERS);
+      assertThat(out).isEqualTo(expected);
+    }
+  }
+
+  private static ImageWindow window(Random random, int rank, int channels, int mostExtra) {
+    int[] kernel = random.ints(rank, 1, 4).toArray();
+    int[] strides = random.ints(rank, 1, 4).toArray();
+    int[] dilations = random.ints(rank, 1, 3).toArray();
+    int[] pads = random.ints(rank, 0, 3).toArray();
+    int[] input = new int[rank];
+    int[] output = new int[rank];
+    for (int axis = 0; axis < rank; axis++) {
+      int reach = (kernel[axis] - 1) * dilations[axis] + 1;
+      input[axis] = reach + random.nextInt(mostExtra);
+      output[axis] = (input[axis] + pads[axis] + random.nextInt(2) - reach) / strides[axis] + 1;
+    }
+    return new ImageWindow(
+        1 + random.nextInt(2), channels, input, kernel, strides, dilations, pads, output);
+  }
+
+  private static int size(ImageWindow window) {
+    return window.batch() * Shape.of(window.input()).count() * window.channels();
+  }
+
+  /** Returns the input pixel under each tap at an output pixel, or -1 for padding. */
+  private static int[] under(ImageWindow window, int outputPixel) {
+    int[] pixels = new int[window.taps()];
+    for (int tap = 0; tap < pixels.length; tap++) {
+      int position = outputPixel;
+      int rest = tap;
+      int pitch = 1;
+      boolean isInside = true;
+      for (int axis = window.input().length - 1; axis >= 0; axis--) {
+        int at =
+            position % window.output()[axis] * window.strides()[axis]
+                + rest % window.kernel()[axis] * window.dilations()[axis]
+                - window.padsBefore()[axis];
+        isInside &= at >= 0 && at < window.input()[axis];
+        pixels[tap] += at * pitch;
+        pitch *= window.input()[axis];
+        position /= window.output()[axis];
+        rest /= window.kernel()[axis];
+      }
+      pixels[tap] = isInside ? pixels[tap] + position * pitch : -1;
+    }
+    return pixels;
+  }
+
+  private static void check(
+      ImageWindow window, int groups, int outputs, Operands operands, Random random) {
+    ByteScale scale = Operands.scale(random);
+    byte[] images = operands.bytes(random, size(window), scale);
+    boolean signed = random.nextBoolean();
+    int own = window.channels() / groups;
+    byte[] weights = new byte[outputs * own * window.taps()];
+    random.nextBytes(weights);
+    int[] zeroPoints = Operands.zeroPoints(random, outputs, signed);
+    Convolution.Filters filters =
+        new Convolution.Filters(weights, signed, zeroPoints, groups, own, window.kernel());
+    int[] expected = reference(window, images, scale, filters);
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      int[] sums = new int[expected.length];
+      Convolution.pack(kernels, filters, window.strides())
+          .run(images, scale, window, new OutputStage.Exact(sums, 0, outputs), WORKERS);
+      assertThat(sums).as("%s", kernels).isEqualTo(expected);
+    }
+  }
+
+  private static int[] reference(
+      ImageWindow window, byte[] images, ByteScale scale, Convolution.Filters filters) {
+    int outputs = filters.zeroPoints().length;
+    int own = filters.groupChannels();
+    int[] sums = new int[window.outputPixels() * outputs];
+    for (int row = 0; row < window.outputPixels(); row++) {
+      int[] pixels = under(window, row);
+      for (int output = 0; output < outputs; output++) {
+        ByteScale weight = new ByteScale(1, filters.zeroPoints()[output], filters.signed());
+        int first = output / (outputs / filters.groups()) * own;
+        for (int i = 0; i < own * pixels.length; i++) {
+          int pixel = pixels[i % pixels.length];
+          int a =
+              pixel < 0
+                  ? 0
+                  : scale.steps(images[pixel * window.channels() + first + i / pixels.length]);
+          sums[row * outputs + output] +=
+              a * weight.steps(filters.data()[output * own * pixels.length + i]);
+        }
+      }
+    }
+    return sums;
+  }
+}

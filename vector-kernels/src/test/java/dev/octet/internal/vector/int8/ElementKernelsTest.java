@@ -1,0 +1,187 @@
+package dev.octet.internal.vector.int8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.kernel.int8.BlockWeights;
+import dev.octet.internal.kernel.int8.Int8Kernels;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.kernel.int8.Sums;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+/** Holds the elementwise kernels and the output stages to {@link QuantMath}. */
+class ElementKernelsTest {
+  private static final float[] SPECIAL = {
+    Float.NaN,
+    Float.intBitsToFloat(0xFFC00001),
+    Float.POSITIVE_INFINITY,
+    Float.NEGATIVE_INFINITY,
+    3e9f,
+    -3e9f,
+    0x1p22f,
+    -0x1.8p23f,
+    -0f,
+    Float.MIN_VALUE
+  };
+
+  /** Returns a value that is often special or an exact tie. */
+  private static float real(Random random, float step) {
+    return random.nextInt(12) == 0
+        ? SPECIAL[random.nextInt(SPECIAL.length)]
+        : (random.nextInt(1200) - 600) * 0.5f * step;
+  }
+
+  @Property(tries = 100)
+  void quantizesAndDequantizes(@ForAll @IntRange(min = 1, max = 70) int count, @ForAll long seed) {
+    Random random = new Random(seed);
+    ByteScale scale = Operands.scale(random);
+    float[] reals = new float[count];
+    byte[] bytes = new byte[count];
+    float[] back = new float[count];
+    for (int i = 1; i < count; i++) {
+      reals[i] = real(random, scale.scale());
+      bytes[i] = scale.quantize(reals[i]);
+      back[i] = scale.dequantize(bytes[i]);
+    }
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      byte[] quantized = new byte[count];
+      kernels.quantize(reals, quantized, 1, count, scale);
+      assertThat(quantized).isEqualTo(bytes);
+      float[] dequantized = new float[count];
+      kernels.dequantize(bytes, dequantized, 1, count, scale);
+      assertThat(dequantized).isEqualTo(back);
+    }
+  }
+
+  @Property(tries = 100)
+  void findsExtremesThatHoldZero(@ForAll @IntRange(max = 40) int count, @ForAll long seed) {
+    Random random = new Random(seed);
+    float[] reals = new float[count];
+    float[] expected = new float[2];
+    float shift = (random.nextInt(3) - 1) * 400;
+    for (int i = 0; i < count; i++) {
+      reals[i] = real(random, 1) + shift;
+      expected[0] = reals[i] < expected[0] ? reals[i] : expected[0];
+      expected[1] = reals[i] > expected[1] ? reals[i] : expected[1];
+    }
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      float[] extremes = new float[2];
+      kernels.extremes(reals, 0, count, extremes, 0);
+      assertThat(extremes).isEqualTo(expected);
+    }
+  }
+
+  @Property(tries = 100)
+  void addsAndMultiplies(@ForAll @IntRange(max = 70) int count, @ForAll long seed) {
+    Random random = new Random(seed);
+    ByteScale in = Operands.scale(random);
+    float[] scales = {0, 1e-9f, 0.001f, 2 * in.scale(), 2 * in.scale(), 7};
+    ByteScale out =
+        new ByteScale(scales[random.nextInt(scales.length)], in.min() + 101, in.signed());
+    ByteScale other = new ByteScale(3 * in.scale(), in.min() + 7, in.signed());
+    QuantMath.Addition addition = QuantMath.Addition.of(in, other, out);
+    QuantMath.Multiplication product = QuantMath.Multiplication.of(in, other, out);
+    byte[] a = Operands.UNIFORM.bytes(random, count, in);
+    byte[] b = Operands.SMALL.bytes(random, count, other);
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      byte[] sums = new byte[count];
+      byte[] products = new byte[count];
+      kernels.add(a, b, sums, 0, count, addition);
+      kernels.multiply(a, b, products, 0, count, product);
+      for (int i = 0; i < count; i++) {
+        assertThat(sums[i]).isEqualTo(addition.apply(a[i], b[i]));
+        assertThat(products[i]).isEqualTo(product.apply(a[i], b[i]));
+      }
+    }
+  }
+
+  @Property(tries = 100)
+  void outputStagesRoundLikeTheScalarFormulas(
+      @ForAll @IntRange(min = 1, max = 40) int columns, @ForAll boolean isTame, @ForAll long seed) {
+    Random random = new Random(seed);
+    Sums sums = new Sums();
+    sums.rows = 2;
+    sums.firstColumn = 1;
+    sums.columns = columns;
+    int stride = columns + 1;
+    int[] biases = random.ints(stride, -50, 50).toArray();
+    float[] multipliers = new float[stride];
+    float[] addends = new float[stride];
+    ByteScale scale = Operands.scale(random);
+    byte[] bytes = new byte[2 * stride];
+    float[] floats = new float[2 * stride];
+    for (int i = 1; i < stride; i++) {
+      multipliers[i] = isTame ? 0.25f : real(random, 1e-3f);
+      addends[i] = random.nextFloat();
+      for (int row = 0; row < 2; row++) {
+        int sum = random.nextInt() >> (random.nextInt(8) == 0 ? 0 : 21);
+        sums.values[row * Sums.STRIDE + i - 1] = sum;
+        bytes[row * stride + i] = scale.requantize(sum + biases[i], multipliers[i]);
+        floats[row * stride + i] = (float) (sum + biases[i]) * multipliers[i] + addends[i];
+      }
+    }
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      byte[] requantized = new byte[2 * stride];
+      OutputStage.Requantized.of(requantized, 0, stride, biases, multipliers, scale)
+          .write(sums, kernels);
+      assertThat(requantized).isEqualTo(bytes);
+      float[] rescaled = new float[2 * stride];
+      new OutputStage.Rescaled(rescaled, 0, stride, biases, multipliers, addends)
+          .write(sums, kernels);
+      assertThat(rescaled).isEqualTo(floats);
+    }
+  }
+
+  @Property(tries = 25)
+  void blockWeightsMultiplyInOrderOfDepth(
+      @ForAll @IntRange(min = 1, max = 3) int rows,
+      @ForAll @IntRange(min = 1, max = 100) int depth,
+      @ForAll @IntRange(min = 1, max = 70) int columns,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    int bits = 2 << random.nextInt(3);
+    int blockSize = 16 << random.nextInt(4);
+    int blocks = (depth + blockSize - 1) / blockSize;
+    int columnBytes = blocks * blockSize * bits / Byte.SIZE;
+    byte[] data = new byte[columns * columnBytes];
+    random.nextBytes(data);
+    float[] scales = gaussians(random, columns * blocks);
+    float[] zeroPoints = gaussians(random, columns * blocks);
+    float[] in = gaussians(random, rows * depth);
+    float[] addends = gaussians(random, columns);
+    float[] expected = new float[rows * columns];
+    for (int i = 0; i < expected.length; i++) {
+      for (int k = 0; k < depth; k++) {
+        int block = i % columns * blocks + k / blockSize;
+        float field = (float) BlockWeights.field(data, i % columns * columnBytes, k, bits);
+        expected[i] =
+            Math.fma(
+                in[i / columns * depth + k],
+                (field - zeroPoints[block]) * scales[block],
+                expected[i]);
+      }
+      expected[i] += addends[i % columns];
+    }
+    BlockWeights weights =
+        new BlockWeights(
+            new BlockWeights.Format(depth, columns, bits, blockSize), data, scales, zeroPoints);
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      float[] out = new float[expected.length];
+      weights.multiply(kernels, in, rows, addends, out, Workers.single());
+      assertThat(out).isEqualTo(expected);
+    }
+  }
+
+  private static float[] gaussians(Random random, int count) {
+    float[] values = new float[count];
+    for (int i = 0; i < count; i++) {
+      values[i] = (float) random.nextGaussian();
+    }
+    return values;
+  }
+}

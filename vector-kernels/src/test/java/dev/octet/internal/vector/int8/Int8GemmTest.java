@@ -1,0 +1,122 @@
+package dev.octet.internal.vector.int8;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.octet.internal.kernel.ThreadPool;
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.kernel.int8.Int8Gemm;
+import dev.octet.internal.kernel.int8.Int8Kernels;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.kernel.int8.PackedWeights;
+import dev.octet.internal.kernel.int8.Rows;
+import dev.octet.internal.kernel.int8.WeightMatrix;
+import dev.octet.internal.math.ByteScale;
+import java.util.Arrays;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class Int8GemmTest {
+  private static final Workers WORKERS = Workers.single();
+
+  @Property(tries = 150)
+  void isExactOnEveryTileEdge(
+      @ForAll @IntRange(min = 1, max = 9) int rows,
+      @ForAll @IntRange(max = 200) int depth,
+      @ForAll @IntRange(min = 1, max = 140) int columns,
+      @ForAll Operands left,
+      @ForAll Operands right,
+      @ForAll long seed) {
+    check(rows, depth, columns, left, right, new Random(seed), WORKERS);
+  }
+
+  @Property(tries = 12)
+  void isExactAcrossBlocksOfColumns(
+      @ForAll Operands left, @ForAll Operands right, @ForAll long seed) {
+    check(5, 150, 300, left, right, new Random(seed), WORKERS);
+  }
+
+  @Example
+  void isExactWhenThreadsShareRowsOrColumns() {
+    try (ThreadPool pool = new ThreadPool(3)) {
+      Workers workers = new Workers(pool);
+      check(413, 20, 33, Operands.SMALL, Operands.UNIFORM, new Random(1), workers);
+      check(7, 70, 530, Operands.SPARSE, Operands.UNIFORM, new Random(2), workers);
+    }
+  }
+
+  /** Equal magnitudes attain the Cauchy-Schwarz bound, so one step too far would wrap. */
+  @Example
+  void narrowSumsStopExactlyWhereTheyWouldOverflow() {
+    ByteScale central = new ByteScale(1, 0, true);
+    for (int size : new int[] {15, 16, 22, 23, 31, 32, 45, 46}) {
+      for (int spacing : new int[] {1, 4}) {
+        byte[] a = new byte[8 * 128];
+        byte[] b = new byte[128 * 128];
+        for (int k = 0; k < 128; k += spacing) {
+          for (int row = 0; row < 8; row++) {
+            a[row * 128 + k] = (byte) (size * spacing / (spacing == 1 ? 1 : 2));
+          }
+          Arrays.fill(b, k * 128, (k + 1) * 128, (byte) (size * spacing / (spacing == 1 ? 1 : 2)));
+        }
+        check(
+            Rows.matrix(a, 0, 8, 128, central),
+            WeightMatrix.depthMajor(b, 0, true, new int[128]),
+            WORKERS);
+      }
+    }
+  }
+
+  @Example
+  void theLargestProductsNeverSaturate() {
+    byte[] ones = new byte[300 * 40];
+    Arrays.fill(ones, (byte) 255);
+    Rows rows = Rows.matrix(ones, 0, 5, 300, new ByteScale(1, 0, false));
+    assertThat(check(rows, WeightMatrix.depthMajor(ones, 0, false, new int[40]), WORKERS))
+        .containsOnly(300 * 255 * 255);
+    byte[] least = new byte[300 * 40];
+    Arrays.fill(least, Byte.MIN_VALUE);
+    assertThat(check(rows, WeightMatrix.depthMajor(least, 0, true, new int[40]), WORKERS))
+        .containsOnly(300 * 255 * -128);
+  }
+
+  private static void check(
+      int rows,
+      int depth,
+      int columns,
+      Operands left,
+      Operands right,
+      Random random,
+      Workers workers) {
+    ByteScale scale = Operands.scale(random);
+    boolean signed = random.nextBoolean();
+    byte[] b = right.bytes(random, depth * columns, new ByteScale(1, signed ? 0 : 128, signed));
+    check(
+        Rows.matrix(left.bytes(random, rows * depth, scale), 0, rows, depth, scale),
+        WeightMatrix.depthMajor(b, 0, signed, Operands.zeroPoints(random, columns, signed)),
+        workers);
+  }
+
+  private static int[] check(Rows left, WeightMatrix right, Workers workers) {
+    int depth = left.pixelStep();
+    int columns = right.zeroPoints().length;
+    int[] expected = new int[left.extents()[0] * columns];
+    for (int i = 0; i < expected.length; i++) {
+      ByteScale scale = new ByteScale(1, right.zeroPoints()[i % columns], right.signed());
+      for (int k = 0; k < depth; k++) {
+        int a = left.scale().steps(left.data()[i / columns * depth + k]);
+        expected[i] += a * scale.steps(right.data()[k * columns + i % columns]);
+      }
+    }
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      int[] sums = new int[expected.length];
+      Arrays.fill(sums, -1);
+      PackedWeights weights = PackedWeights.pack(kernels, right, 1, depth);
+      Int8Gemm.multiply(kernels, left, weights, new OutputStage.Exact(sums, 0, columns), workers);
+      assertThat(sums).as("%s", kernels).isEqualTo(expected);
+    }
+    return expected;
+  }
+}
