@@ -1,0 +1,136 @@
+package dev.octet;
+
+import dev.octet.internal.quantize.report.ReportText;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * What quantization did to a model. {@link #toString} is the text for people.
+ *
+ * @param format the form of the file; dynamic mode writes operators and weights mode writes QDQ
+ * @param samples how many samples were seen in calibration
+ * @param weightBytesBefore the size of the stored tensors in the float model
+ * @param weightBytesAfter the same in the quantized model, scales included
+ * @param layers every node that multiplies matrices or holds weights, quantized or not
+ * @param floatNodes the nodes that compute on unquantized values
+ * @param ranges the quantized activations
+ * @param recovery a line for each part of accuracy recovery that changed something
+ * @param saturation set if ONNX Runtime could compute wrong sums on a CPU without VNNI
+ * @param errors each float output's error on the first few samples; empty without samples
+ * @param search the outcome, if a limit on accuracy was set
+ */
+public record QuantizationReport(
+    Quantizer.Mode mode,
+    Quantizer.Format format,
+    long samples,
+    long weightBytesBefore,
+    long weightBytesAfter,
+    List<Layer> layers,
+    List<FloatNode> floatNodes,
+    List<Range> ranges,
+    List<String> recovery,
+    List<String> warnings,
+    Optional<String> saturation,
+    List<OutputError> errors,
+    Optional<Search> search) {
+  /** Copies the lists. */
+  public QuantizationReport {
+    layers = List.copyOf(layers);
+    floatNodes = List.copyOf(floatNodes);
+    ranges = List.copyOf(ranges);
+    recovery = List.copyOf(recovery);
+    warnings = List.copyOf(warnings);
+    errors = List.copyOf(errors);
+  }
+
+  /**
+   * A node that multiplies matrices or holds weights.
+   *
+   * @param weights the type of the weights, or of the second operand if that is computed
+   * @param granularity {@code per-channel}, {@code per-tensor}, {@code blocks of N}, or empty
+   * @param multiplyAdds for one sample; without samples, extents that may vary count as 1
+   */
+  public record Layer(
+      String node,
+      String operator,
+      DataType weights,
+      DataType activations,
+      String granularity,
+      long weightCount,
+      long multiplyAdds) {
+    /** Returns the type of the products: that of the weights, unless the other operand is float. */
+    public DataType arithmetic() {
+      return activations.isFloat() && activations.bits() > Byte.SIZE ? activations : weights;
+    }
+  }
+
+  /** A node that was not quantized. */
+  public record FloatNode(String node, String operator, String reason) {}
+
+  /** An activation's parameters, the values they can express, and the extremes that were seen. */
+  public record Range(
+      String tensor,
+      DataType type,
+      float scale,
+      int zeroPoint,
+      float low,
+      float high,
+      float seenMin,
+      float seenMax) {}
+
+  /** An output's ratio of signal to quantization noise, in decibels, and its cosine to float. */
+  public record OutputError(String output, double sqnrDb, double cosine) {}
+
+  /** Whether the limit holds. If not, the model is the one that came nearest. */
+  public record Search(boolean met, int trials, String summary) {}
+
+  /** Returns the fraction of the layers' weights that is stored in each type. */
+  public Map<DataType, Double> weightShares() {
+    return shares(Layer::weights, Layer::weightCount);
+  }
+
+  /** Returns the fraction of the layers' multiply-adds that is done in each type. */
+  public Map<DataType, Double> multiplyAddShares() {
+    return shares(Layer::arithmetic, Layer::multiplyAdds);
+  }
+
+  /** Returns this report with the outcome of a search. */
+  public QuantizationReport withSearch(Search outcome) {
+    return new QuantizationReport(
+        mode,
+        format,
+        samples,
+        weightBytesBefore,
+        weightBytesAfter,
+        layers,
+        floatNodes,
+        ranges,
+        recovery,
+        warnings,
+        saturation,
+        errors,
+        Optional.of(outcome));
+  }
+
+  private Map<DataType, Double> shares(
+      Function<Layer, DataType> type, Function<Layer, Long> amount) {
+    double total = layers.stream().mapToDouble(amount::apply).sum();
+    Map<DataType, Double> shares = new TreeMap<>();
+    for (Layer layer : layers) {
+      if (amount.apply(layer) > 0) {
+        shares.merge(type.apply(layer), (double) amount.apply(layer), Double::sum);
+      }
+    }
+    shares.replaceAll((key, sum) -> sum / total);
+    return Collections.unmodifiableMap(shares);
+  }
+
+  @Override
+  public String toString() {
+    return ReportText.of(this);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.octet.internal.quantize;
+
+import dev.octet.DataType;
+import dev.octet.OctetException;
+import dev.octet.QuantizationReport;
+import dev.octet.Quantizer.Mode;
+import dev.octet.Quantizer.Recovery;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.quantize.calibrate.Calibrator;
+import dev.octet.internal.quantize.calibrate.Evidence;
+import dev.octet.internal.quantize.calibrate.Fingerprint;
+import dev.octet.internal.quantize.calibrate.Samples;
+import dev.octet.internal.quantize.calibrate.Statistics;
+import dev.octet.internal.quantize.encode.ActivationEncoder;
+import dev.octet.internal.quantize.encode.Decisions;
+import dev.octet.internal.quantize.prepare.Preparer;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.recipe.Context;
+import dev.octet.internal.quantize.recipe.Option;
+import dev.octet.internal.quantize.recipe.RangeMethod;
+import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.quantize.report.Fidelity;
+import dev.octet.internal.quantize.report.Notes;
+import dev.octet.internal.quantize.report.Reporter;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Selection;
+import dev.octet.internal.quantize.write.ModelWriter;
+import dev.octet.internal.tensor.NdArray;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One recipe's way from a float model to a quantized one: prepare, select, calibrate, encode,
+ * write.
+ */
+public final class Pipeline {
+  /** Without static ranges, samples only count multiply-adds and measure the error. */
+  private static final int SAMPLES_TO_MEASURE = 8;
+
+  private final ModelDef original;
+  private final Recipe recipe;
+  private final Evidence evidence;
+  private final Context context;
+  private final Notes notes = new Notes();
+
+  public Pipeline(ModelDef original, Recipe recipe, Evidence evidence, Context context) {
+    this.original = original;
+    this.recipe = recipe.settled(evidence.exists());
+    this.evidence = evidence;
+    this.context = context;
+  }
+
+  /** Collects statistics of every float activation, so that they serve any recipe. */
+  public static Statistics calibrate(ModelDef model, Samples samples, Context context) {
+    Subject subject =
+        Preparer.prepare(
+            model, Recipe.DEFAULT.with(Option.INT8_ONLY, true), context.limits(), warning -> {});
+    Set<String> tensors =
+        subject.nodes().stream()
+            .flatMap(node -> Stream.concat(node.inputs().stream(), node.outputs().stream()))
+            .filter(name -> subject.type(name) == DataType.FLOAT32 && !subject.isConstant(name))
+            .collect(Collectors.toCollection(HashSet::new));
+    subject.model().graph().inputNames().stream()
+        .filter(name -> subject.type(name) == DataType.FLOAT32)
+        .forEach(tensors::add);
+    return new Calibrator(context, true)
+        .collect(subject, tensors, samples, Long.MAX_VALUE)
+        .ofModel(Fingerprint.of(model));
+  }
+
+  public Outcome run() {
+    return finish(decide(prepare()));
+  }
+
+  /** Returns the float model as it will be quantized. Recovery that rewrites it belongs here. */
+  public Subject prepare() {
+    return Preparer.prepare(original, recipe, context.limits(), notes::warn);
+  }
+
+  /** Selects, calibrates and encodes. Recovery that refines ranges and rounding belongs here. */
+  public Decisions decide(Subject subject) {
+    Placement placement = Selection.choose(subject, Map.of());
+    placement.checkInt8Only();
+    Statistics statistics = statistics(placement);
+    Map<String, String> unusable = new HashMap<>();
+    // Leaving one node in float can give a neighbour a tensor of its own, which may be unusable
+    // too.
+    while (addsTo(unusable, ActivationEncoder.unusable(placement, statistics))) {
+      placement = Selection.choose(subject, unusable);
+      placement.checkInt8Only();
+      if (!statistics
+          .tensors()
+          .keySet()
+          .containsAll(withoutKeys(placement.tensorsToWatch(), unusable))) {
+        statistics = statistics(placement);
+      }
+    }
+    return Decisions.of(placement, statistics, context, notes::warn);
+  }
+
+  /** Writes the model, and measures it if there are samples. */
+  public Outcome finish(Decisions decisions) {
+    ModelDef model = ModelWriter.write(decisions);
+    List<Map<String, NdArray>> samples = evidence.samples().map(Samples::first).orElse(List.of());
+    List<QuantizationReport.OutputError> errors =
+        new Fidelity(original, samples, context).of(model);
+    return new Outcome(
+        model, new Reporter(decisions).report(original, model, notes, errors), recipe);
+  }
+
+  private Statistics statistics(Placement placement) {
+    if (!evidence.exists()) {
+      return Statistics.NONE;
+    }
+    Statistics statistics =
+        evidence.statistics().map(this::checked).orElseGet(() -> collect(placement));
+    if (statistics.samples() == 0) {
+      throw new OctetException("there are no samples to calibrate on");
+    }
+    return statistics;
+  }
+
+  private Statistics checked(Statistics saved) {
+    if (!saved.model().equals(Fingerprint.of(original))) {
+      throw new OctetException("the statistics come from another model; calibrate this one");
+    }
+    return saved;
+  }
+
+  private Statistics collect(Placement placement) {
+    Samples samples = evidence.samples().orElseThrow();
+    Set<String> tensors = placement.tensorsToWatch();
+    boolean histograms =
+        recipe.demands(Recovery.CLIP)
+            || placement.slots().values().stream()
+                .anyMatch(
+                    settings ->
+                        settings.method().orElse(RangeMethod.MINMAX).kind()
+                            != RangeMethod.Kind.MINMAX);
+    Calibrator calibrator = new Calibrator(context, histograms);
+    long limit = recipe.mode() == Mode.STATIC ? Long.MAX_VALUE : SAMPLES_TO_MEASURE;
+    Statistics statistics = calibrator.collect(placement.subject(), tensors, samples, limit);
+    return calibrator.reachBranches(placement.subject(), tensors, samples, statistics, notes::warn);
+  }
+
+  private static boolean addsTo(Map<String, String> known, Map<String, String> found) {
+    int before = known.size();
+    known.putAll(found);
+    return known.size() > before;
+  }
+
+  private static List<String> withoutKeys(Set<String> names, Map<String, String> keys) {
+    return names.stream().filter(name -> !keys.containsKey(name)).toList();
+  }
+}

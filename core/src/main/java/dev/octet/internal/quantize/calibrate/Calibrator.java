@@ -1,0 +1,137 @@
+package dev.octet.internal.quantize.calibrate;
+
+import dev.octet.DataType;
+import dev.octet.OctetException;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.Editor;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.recipe.Context;
+import dev.octet.internal.tensor.NdArray;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Collects the statistics of chosen tensors in one pass over the samples. */
+public final class Calibrator {
+  /** Each round reaches one more level of nested branches. */
+  private static final int MOST_BRANCH_ROUNDS = 4;
+
+  private final Context context;
+  private final boolean histograms;
+  private final int[] scratch = new int[2 * Bins.REACH];
+
+  public Calibrator(Context context, boolean histograms) {
+    this.context = context;
+    this.histograms = histograms;
+  }
+
+  /** Runs up to {@code limit} samples. */
+  public Statistics collect(Subject subject, Set<String> tensors, Samples samples, long limit) {
+    return collect(subject, tensors, run -> samples.forEach("calibrating", limit, run));
+  }
+
+  private Statistics collect(
+      Subject subject, Set<String> tensors, Function<Consumer<Map<String, NdArray>>, Long> pass) {
+    Map<String, Observed> seen = new HashMap<>();
+    try (Probe probe = new Probe(subject, tensors, context)) {
+      long count =
+          pass.apply(
+              sample ->
+                  probe.run(
+                      sample,
+                      (name, values) -> seen.merge(name, observe(values), Observed::merge)));
+      return new Statistics("", count, seen, probe.multiplyAdds());
+    }
+  }
+
+  private Observed observe(NdArray values) {
+    return histograms ? Observed.of(values, scratch) : Observed.of(values);
+  }
+
+  /** Calibrates the branches that no sample took, by sending the first few samples down them. */
+  public Statistics reachBranches(
+      Subject subject,
+      Set<String> tensors,
+      Samples samples,
+      Statistics known,
+      Consumer<String> warnings) {
+    Statistics statistics = known;
+    Map<String, Boolean> forced = new LinkedHashMap<>();
+    for (int round = 0; round < MOST_BRANCH_ROUNDS; round++) {
+      Set<String> unseen = new HashSet<>(tensors);
+      unseen.removeAll(statistics.tensors().keySet());
+      Map<String, Boolean> choices = branchesHolding(subject, unseen);
+      if (choices.isEmpty()) {
+        break;
+      }
+      Statistics more =
+          collect(withConditions(subject, choices), unseen, run -> tryEach(samples.first(), run));
+      if (more.tensors().isEmpty()) {
+        break;
+      }
+      forced.putAll(choices);
+      statistics = statistics.completedBy(more);
+    }
+    for (String name : forced.keySet()) {
+      warnings.accept(
+          "no sample took one branch of If node '%s', so it was calibrated on samples meant for the other; add samples that take it"
+              .formatted(name));
+    }
+    return statistics;
+  }
+
+  private static long tryEach(
+      List<Map<String, NdArray>> samples, Consumer<Map<String, NdArray>> run) {
+    long done = 0;
+    for (Map<String, NdArray> sample : samples) {
+      try {
+        run.accept(sample);
+        done++;
+      } catch (OctetException e) {
+        // A branch may not fit inputs that avoid it. Its nodes then stay float, and are reported.
+        if (e.kind() == OctetException.Kind.CANCELLED) {
+          throw e;
+        }
+      }
+    }
+    return done;
+  }
+
+  /** Returns the condition under which each If runs a branch that holds one of the tensors. */
+  private static Map<String, Boolean> branchesHolding(Subject subject, Set<String> tensors) {
+    Map<String, Boolean> choices = new LinkedHashMap<>();
+    for (Node node : subject.nodes()) {
+      for (boolean condition : node.is("If") ? List.of(false, true) : List.<Boolean>of()) {
+        Graph branch = node.require(condition ? "then_branch" : "else_branch", Graph.class);
+        if (branch.allNodes().stream()
+            .flatMap(inner -> inner.outputs().stream())
+            .anyMatch(tensors::contains)) {
+          choices.put(node.name(), condition);
+        }
+      }
+    }
+    return choices;
+  }
+
+  private static Subject withConditions(Subject subject, Map<String, Boolean> choices) {
+    Editor editor = new Editor(subject.model());
+    return subject.withModel(
+        editor.replace(
+            node -> {
+              Boolean choice = choices.get(node.name());
+              return List.of(
+                  choice == null
+                      ? node
+                      : node.withInput(
+                          0,
+                          editor.constant(
+                              "forced", NdArray.scalar(DataType.BOOL, choice ? 1 : 0))));
+            }));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.octet.internal.quantize.calibrate;
+
+import dev.octet.OctetException;
+import dev.octet.Quantizer;
+import dev.octet.Tensor;
+import dev.octet.internal.Bridge;
+import dev.octet.internal.tensor.NdArray;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The caller's samples, checked as they are read. Only the first few are ever kept. */
+public final class Samples {
+  private static final int MOST_KEPT = 8;
+  private static final long MOST_KEPT_ELEMENTS = 8L << 20;
+
+  private final Iterable<Map<String, Tensor>> source;
+  private final Quantizer.Progress progress;
+  private final List<Map<String, NdArray>> first = new ArrayList<>();
+  private long keptElements;
+  private long total;
+
+  public Samples(Iterable<Map<String, Tensor>> source, Quantizer.Progress progress) {
+    this.source = source;
+    this.progress = progress;
+    total = source instanceof Collection<?> all ? all.size() : -1;
+  }
+
+  /** Passes each sample to an action, and returns how many there were. */
+  public long forEach(String stage, Consumer<Map<String, NdArray>> action) {
+    return forEach(stage, Long.MAX_VALUE, action);
+  }
+
+  /** Passes up to {@code limit} samples to an action, and returns how many there were. */
+  public long forEach(String stage, long limit, Consumer<Map<String, NdArray>> action) {
+    Spliterator<Map<String, Tensor>> remaining = source.spliterator();
+    total = total < 0 ? remaining.getExactSizeIfKnown() : total;
+    Iterator<Map<String, Tensor>> iterator = Spliterators.iterator(remaining);
+    long done = 0;
+    progress.update(stage, 0, Math.min(total, limit));
+    while (done < limit && iterator.hasNext()) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
+      }
+      visit(iterator.next(), done, action);
+      progress.update(stage, ++done, Math.min(total, limit));
+    }
+    if (done == 0 && !first.isEmpty()) {
+      throw new OctetException(
+          "the samples could be read only once; pass an Iterable that starts over, such as a List");
+    }
+    total = done < limit ? done : total;
+    return done;
+  }
+
+  /** Returns the first few samples, which are known once any pass has been made. */
+  public List<Map<String, NdArray>> first() {
+    return List.copyOf(first);
+  }
+
+  private void visit(Map<String, Tensor> given, long index, Consumer<Map<String, NdArray>> action) {
+    try {
+      Map<String, NdArray> sample = new TreeMap<>();
+      given.forEach((name, tensor) -> sample.put(name, Bridge.array(tensor)));
+      sample.forEach(Samples::requireFinite);
+      if (index == first.size() && index < MOST_KEPT && keptElements < MOST_KEPT_ELEMENTS) {
+        first.add(sample);
+        keptElements += sample.values().stream().mapToLong(NdArray::count).sum();
+      }
+      action.accept(sample);
+    } catch (OctetException e) {
+      throw e.at("sample " + index + " (counting from 0)");
+    }
+  }
+
+  private static void requireFinite(String input, NdArray values) {
+    for (int i = 0; values.type().isFloat() && i < values.count(); i++) {
+      double value = values.getDouble(i);
+      if (!Double.isFinite(value)) {
+        throw new OctetException(
+            "the input '%s' holds %s at element %s; mend or remove the sample"
+                .formatted(input, Double.isNaN(value) ? "NaN" : "infinity", i));
+      }
+    }
+  }
+}

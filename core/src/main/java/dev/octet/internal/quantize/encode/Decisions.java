@@ -1,0 +1,49 @@
+package dev.octet.internal.quantize.encode;
+
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.calibrate.Statistics;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.prepare.WeightUse;
+import dev.octet.internal.quantize.recipe.Context;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Slot;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * Everything that is decided about a quantized model, from which it can be written. Biases are
+ * taken from the subject's graph when it is.
+ *
+ * @param activations a scale for each of {@link Placement#slots}
+ */
+public record Decisions(
+    Placement placement,
+    Statistics statistics,
+    Map<Slot, Scale> activations,
+    Map<WeightUse, Weight> weights) {
+  /** Chooses scales from the statistics and rounds the weights to nearest. */
+  public static Decisions of(
+      Placement placement, Statistics statistics, Context context, Consumer<String> warnings) {
+    Map<Slot, Scale> activations = ActivationEncoder.encode(placement, statistics, warnings);
+    return new Decisions(
+        placement, statistics, activations, WeightEncoder.encode(placement, activations, context));
+  }
+
+  public Subject subject() {
+    return placement.subject();
+  }
+
+  public Scale scale(Slot slot) {
+    return Objects.requireNonNull(activations.get(placement.owner(slot)), slot.tensor());
+  }
+
+  /** Returns the scale with which a node reads or writes a tensor. */
+  public Scale scale(Node node, String tensor) {
+    return scale(placement.slot(node, tensor));
+  }
+
+  public Weight weight(WeightUse use) {
+    return Objects.requireNonNull(weights.get(use), use.tensor());
+  }
+}

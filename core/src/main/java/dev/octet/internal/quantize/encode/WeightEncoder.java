@@ -1,0 +1,144 @@
+package dev.octet.internal.quantize.encode;
+
+import dev.octet.OctetException;
+import dev.octet.Quantizer.Mode;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.calibrate.Interval;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.prepare.WeightUse;
+import dev.octet.internal.quantize.recipe.Context;
+import dev.octet.internal.quantize.recipe.Grid;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Slot;
+import dev.octet.internal.quantize.select.Treatment;
+import dev.octet.internal.tensor.NdArray;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** Chooses the scales of every weight and rounds it to the nearest step. */
+public final class WeightEncoder {
+  private final Subject subject;
+  private final Placement placement;
+  private final Map<Slot, Scale> activations;
+  private final Map<Key, Weight> shared = new HashMap<>();
+
+  private record Key(String tensor, Layout layout, List<Scale> scales) {}
+
+  private WeightEncoder(Placement placement, Map<Slot, Scale> activations) {
+    this.subject = placement.subject();
+    this.placement = placement;
+    this.activations = activations;
+  }
+
+  public static Map<WeightUse, Weight> encode(
+      Placement placement, Map<Slot, Scale> activations, Context context) {
+    WeightEncoder encoder = new WeightEncoder(placement, activations);
+    Map<WeightUse, Weight> weights = new HashMap<>();
+    List<Node> layers =
+        placement.subject().nodes().stream()
+            .filter(
+                node ->
+                    placement.treatment(node).filter(how -> !how.weights().isEmpty()).isPresent())
+            .toList();
+    for (int i = 0; i < layers.size(); i++) {
+      Node node = layers.get(i);
+      Treatment treatment = placement.treatment(node).orElseThrow();
+      treatment.weights().forEach(use -> weights.put(use, encoder.encode(node, treatment, use)));
+      context.progress().update("quantizing weights", i + 1, layers.size());
+    }
+    return weights;
+  }
+
+  private Weight encode(Node node, Treatment treatment, WeightUse use) {
+    LayerSettings settings = subject.settings(node);
+    NdArray real = subject.constant(use.tensor());
+    Layout layout = Layout.of(node, use, real.shape(), settings);
+    List<Interval> ranges = ranges(real.floats(), layout);
+    if (ranges.stream()
+        .anyMatch(range -> !Float.isFinite(range.low()) || !Float.isFinite(range.high()))) {
+      throw new OctetException(
+          "%s: the weight '%s' holds NaN or infinity; mend it or exclude the node"
+              .formatted(node.describe(), use.tensor()));
+    }
+    List<Scale> scales = scales(node, ranges, grid(node, settings));
+    if (treatment.kind() == Treatment.Kind.PRODUCT
+        && Biases.areIntegers(node, settings)
+        && subject.isConstant(node.input(2))) {
+      Scale input =
+          Objects.requireNonNull(
+              activations.get(placement.owner(placement.slot(node, node.input(0)))));
+      scales =
+          Biases.makeRoom(
+              refineEmpty(scales, ranges),
+              real.floats(),
+              layout,
+              subject.constant(node.input(2)),
+              input);
+    }
+    return shared.computeIfAbsent(
+        new Key(use.tensor(), layout, scales),
+        key -> Weight.nearest(real.floats(), layout, key.scales()));
+  }
+
+  /** ONNX Runtime stores an embedding table with one scale like an activation. */
+  private Grid grid(Node node, LayerSettings settings) {
+    Recipe recipe = subject.recipe();
+    boolean likeActivation =
+        node.is("Gather")
+            && recipe.plain()
+            && recipe.mode() == Mode.DYNAMIC
+            && !settings.perChannel();
+    return likeActivation ? settings.activations() : settings.weights();
+  }
+
+  private List<Scale> scales(Node node, List<Interval> ranges, Grid grid) {
+    boolean integerConv =
+        node.is("Conv") && grid.isByte() && subject.recipe().mode() != Mode.WEIGHTS;
+    if (!integerConv || grid.symmetric() || ranges.size() == 1) {
+      return ranges.stream().map(range -> Scale.covering(range, grid)).toList();
+    }
+    // ONNX Runtime's integer convolutions refuse zero points that differ between channels.
+    double mean =
+        ranges.stream()
+            .mapToInt(range -> Scale.covering(range, grid).zeroPoint())
+            .average()
+            .orElseThrow();
+    int zeroPoint = Math.max(grid.low() + 1, Math.min((int) Math.rint(mean), grid.high() - 1));
+    return ranges.stream().map(range -> Scale.around(zeroPoint, range, grid)).toList();
+  }
+
+  /** A channel of zeros is all bias, which a scale of 1 would round to whole steps of the input. */
+  private List<Scale> refineEmpty(List<Scale> scales, List<Interval> ranges) {
+    if (subject.recipe().plain()) {
+      return scales;
+    }
+    float finest = (float) scales.stream().mapToDouble(Scale::step).min().orElseThrow();
+    return IntStream.range(0, scales.size())
+        .mapToObj(
+            i ->
+                ranges.get(i).low() == 0 && ranges.get(i).high() == 0
+                    ? scales.get(i).withStep(finest)
+                    : scales.get(i))
+        .toList();
+  }
+
+  private static List<Interval> ranges(float[] values, Layout layout) {
+    float[] lows = new float[layout.scaleShape().count()];
+    float[] highs = new float[lows.length];
+    layout.forEach(
+        (group, from, to) -> {
+          for (int i = from; i < to; i++) {
+            if (!(values[i] >= lows[group] && values[i] <= highs[group])) {
+              lows[group] = Math.min(lows[group], values[i]);
+              highs[group] = Math.max(highs[group], values[i]);
+            }
+          }
+        });
+    return IntStream.range(0, lows.length).mapToObj(i -> new Interval(lows[i], highs[i])).toList();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.octet.internal.quantize.prepare;
+
+import dev.octet.DataType;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+
+/**
+ * Leaves every product in the form that integer operators take: no alpha or beta, and as its bias a
+ * stored vector or nothing. Any other bias becomes an Add.
+ */
+final class PlainBiases {
+  private final Subject subject;
+
+  private PlainBiases(Subject subject) {
+    this.subject = subject;
+  }
+
+  static Subject apply(Subject subject) {
+    return Expansion.apply(subject, new PlainBiases(subject)::change);
+  }
+
+  private void change(Node node, Expansion out) {
+    if (!Subject.isProduct(node)
+        || subject.type(node.input(1)) != DataType.FLOAT32
+        || subject.rules().exclusion(node).isPresent()) {
+      return;
+    }
+    if (node.is("Gemm")) {
+      gemm(node, out);
+    } else if (node.hasInput(2)
+        && !subject.isConstant(node.input(2))
+        && subject.rank(node.input(1)) > 2) {
+      long[] alongChannels = new long[subject.rank(node.input(1)) - 1];
+      Arrays.setAll(alongChannels, axis -> axis == 0 ? -1 : 1);
+      String shape = out.constant(node.input(2) + "_shape", NdArray.vector(alongChannels));
+      out.finish("Add", out.step(withoutBias(node)), out.step("Reshape", node.input(2), shape));
+    }
+  }
+
+  private void gemm(Node node, Expansion out) {
+    float alpha = node.getFloat("alpha", 1);
+    float beta = node.getFloat("beta", 1);
+    Node plain = node.without("alpha", "beta");
+    int columns = columns(node);
+    String bias = node.input(2);
+    boolean isRow = subject.isConstant(bias) && columns > 0 && isRow(subject.shape(bias));
+    if (alpha == 1
+        && (bias.isEmpty()
+            || (isRow && beta == 1 && subject.shape(bias).equals(Shape.of(columns))))) {
+      if (beta != 1) {
+        out.finish(plain);
+      }
+      return;
+    }
+    if (alpha != 1) {
+      plain = plain.withInput(1, times(node.input(1), alpha, out));
+    }
+    if (bias.isEmpty()) {
+      out.finish(plain);
+    } else if (isRow) {
+      NdArray given = subject.constant(bias);
+      float[] row = new float[columns];
+      for (int i = 0; i < columns; i++) {
+        row[i] = beta * given.floats()[i % given.count()];
+      }
+      out.finish(
+          plain.withInput(2, out.constant(bias + "_folded", NdArray.ofFloats(row, columns))));
+    } else {
+      out.finish("Add", out.step(withoutBias(plain)), beta == 1 ? bias : times(bias, beta, out));
+    }
+  }
+
+  private int columns(Node gemm) {
+    Shape shape = subject.shape(gemm.input(1));
+    return shape.hasRank() ? shape.dim(gemm.getFlag("transB", false) ? 0 : 1) : -1;
+  }
+
+  private static boolean isRow(Shape shape) {
+    return shape.count() > 0 && (shape.rank() < 2 || shape.size(0) == 1);
+  }
+
+  private String times(String value, float factor, Expansion out) {
+    return subject.isConstant(value)
+        ? out.mapped(value, x -> x * factor)
+        : out.step(
+            "Mul",
+            value,
+            out.constant(value + "_factor", NdArray.scalar(DataType.FLOAT32, factor)));
+  }
+
+  private static Node withoutBias(Node node) {
+    return node.withInputs(node.inputs().subList(0, 2));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.octet.internal.quantize.prepare;
+
+import dev.octet.Limits;
+import dev.octet.OctetException;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import dev.octet.internal.quantize.recipe.NodeRules;
+import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.rewrite.Normalizer;
+import dev.octet.internal.rewrite.OpsetUpgrade;
+import dev.octet.internal.rewrite.Preparation;
+import dev.octet.internal.rewrite.Validation;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Brings a model into the one form that the quantizer works on. */
+public final class Preparer {
+  private Preparer() {}
+
+  /** Takes a recipe whose mode is settled, and adds what the user should know to the warnings. */
+  public static Subject prepare(
+      ModelDef original, Recipe recipe, Limits limits, Consumer<String> warnings) {
+    ModelDef model = nameNodes(Normalizer.normalize(original, limits));
+    new Validation(model.graph(), limits).requireRunnable();
+    refuseQuantized(model.graph());
+    NodeRules rules = new NodeRules(recipe, model.graph().allNodes());
+    int opset = recipe.variants().stream().mapToInt(LayerSettings::opset).max().orElseThrow();
+    model = nameNodes(OpsetUpgrade.raise(Preparation.apply(model, limits), opset));
+    Subject subject = PlainBiases.apply(new Subject(model, recipe, rules, limits));
+    Set<String> remaining = subject.nodes().stream().map(Node::name).collect(Collectors.toSet());
+    for (String pattern : rules.patternsWithoutEffect(remaining)) {
+      warnings.accept(pattern + " has no effect: what it matches was folded into other nodes");
+    }
+    return recipe.int8Only() ? Substitutions.apply(subject) : subject;
+  }
+
+  /** Reports and rules go by name, and ONNX Runtime refuses two nodes of one name. */
+  private static ModelDef nameNodes(ModelDef model) {
+    Editor editor = new Editor(model);
+    Set<String> seen = new HashSet<>();
+    AtomicInteger position = new AtomicInteger();
+    return editor.replace(
+        node -> {
+          int index = position.getAndIncrement();
+          if (!node.name().isEmpty() && seen.add(node.name())) {
+            return List.of(node);
+          }
+          String wish = node.name().isEmpty() ? node.type() + "_" + index : node.name();
+          return List.of(node.withName(editor.freshNode(wish)));
+        });
+  }
+
+  private static void refuseQuantized(Graph graph) {
+    Set<String> dequantized = new HashSet<>();
+    for (Node node : graph.allNodes()) {
+      if (node.type().equals("DequantizeLinear")) {
+        dequantized.add(node.output(0));
+      }
+      if (node.type().matches("QLinear.*|QGemm|DynamicQuantize.*|.*Integer.*|MatMulNBits")
+          || (Subject.isProduct(node) && dequantized.contains(node.input(1)))) {
+        throw new OctetException(
+            "the model is already quantized, as its %s shows; start from the float model"
+                .formatted(node.describe()));
+      }
+    }
+  }
+}

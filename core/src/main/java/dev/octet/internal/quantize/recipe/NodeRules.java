@@ -1,0 +1,131 @@
+package dev.octet.internal.quantize.recipe;
+
+import dev.octet.OctetException;
+import dev.octet.internal.ir.Node;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A recipe's filters and overrides, applied to the nodes of one model. */
+public final class NodeRules {
+  private final Recipe recipe;
+
+  /** Each node's operator as the user knows it; folding may have changed it since. */
+  private final Map<String, String> originalTypes = new LinkedHashMap<>();
+
+  private final Map<String, List<Options>> overrides = new HashMap<>();
+  private final Map<Options, LayerSettings> settings = new HashMap<>();
+  private final Map<String, Set<String>> matches = new LinkedHashMap<>();
+  private final Set<String> included;
+  private final Set<String> excluded;
+  private final Set<String> ofListedType;
+
+  /** Takes uniquely named nodes, and refuses a pattern that matches none of them. */
+  public NodeRules(Recipe recipe, List<Node> nodes) {
+    this.recipe = recipe;
+    nodes.forEach(node -> originalTypes.put(node.name(), node.type()));
+    included = matchAll("--include", recipe.filter().include(), false);
+    excluded = matchAll("--exclude", recipe.filter().exclude(), false);
+    ofListedType = matchAll("--op-types", recipe.filter().types(), true);
+    recipe.specials().stream()
+        .sorted(Comparator.comparing(special -> !special.byType()))
+        .forEach(this::register);
+  }
+
+  private void register(Recipe.Special special) {
+    for (String name : match("the override for", special.pattern(), special.byType())) {
+      overrides.computeIfAbsent(name, key -> new ArrayList<>()).add(special.options());
+    }
+  }
+
+  /** Lets a node that a rewrite made follow the rules of the one it came from. */
+  public void adopt(String child, String parent) {
+    for (Set<String> names : List.of(included, excluded, ofListedType)) {
+      if (names.contains(parent)) {
+        names.add(child);
+      }
+    }
+    if (overrides.containsKey(parent)) {
+      overrides.put(child, overrides.get(parent));
+    }
+  }
+
+  public LayerSettings settings(Node node) {
+    return settings.computeIfAbsent(overridesOf(node), own -> LayerSettings.of(recipe, own));
+  }
+
+  /** Returns why the user wants a node in float, if so. */
+  public Optional<String> exclusion(Node node) {
+    Optional<Boolean> override = overridesOf(node).find(Option.FLOAT);
+    if (override.isPresent()) {
+      return override.filter(keep -> keep).map(keep -> "kept in float by an override");
+    }
+    if (excluded.contains(node.name())) {
+      return Optional.of("excluded by --exclude");
+    }
+    if (!recipe.filter().include().isEmpty() && !included.contains(node.name())) {
+      return Optional.of("not matched by --include");
+    }
+    boolean listed = recipe.filter().types().isEmpty() || ofListedType.contains(node.name());
+    return listed ? Optional.empty() : Optional.of("not among --op-types");
+  }
+
+  /** Returns whether the user asked for this node by its name or its type. */
+  public boolean isRequested(Node node) {
+    return ofListedType.contains(node.name())
+        || recipe.filter().include().contains(node.name())
+        || !overridesOf(node).get(Option.FLOAT, true);
+  }
+
+  /** Describes the patterns that matched only nodes which are no longer among these. */
+  public List<String> patternsWithoutEffect(Set<String> remaining) {
+    return matches.entrySet().stream()
+        .filter(entry -> entry.getValue().stream().noneMatch(remaining::contains))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private Options overridesOf(Node node) {
+    return overrides.getOrDefault(node.name(), List.of()).stream()
+        .reduce(Options.NONE, Options::overlaidBy);
+  }
+
+  private Set<String> matchAll(String option, List<String> patterns, boolean byType) {
+    Set<String> names = new HashSet<>();
+    patterns.forEach(pattern -> names.addAll(match(option, pattern, byType)));
+    return names;
+  }
+
+  private Set<String> match(String option, String pattern, boolean byType) {
+    Set<String> names;
+    if (!byType && originalTypes.containsKey(pattern)) {
+      names = Set.of(pattern);
+    } else {
+      Predicate<String> matcher =
+          byType ? name -> pattern.equals(originalTypes.get(name)) : glob(pattern);
+      names = originalTypes.keySet().stream().filter(matcher).collect(Collectors.toSet());
+    }
+    String asked = option + " '" + pattern + "'";
+    if (names.isEmpty()) {
+      Set<String> known = byType ? new TreeSet<>(originalTypes.values()) : originalTypes.keySet();
+      throw new OctetException(asked + " matches no node" + Spelling.hint(pattern, known));
+    }
+    matches.put(asked, names);
+    return names;
+  }
+
+  private static Predicate<String> glob(String pattern) {
+    String quoted = Pattern.quote(pattern).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
+    return Pattern.compile(quoted, Pattern.DOTALL).asMatchPredicate();
+  }
+}

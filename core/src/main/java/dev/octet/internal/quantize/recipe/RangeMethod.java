@@ -1,0 +1,18 @@
+package dev.octet.internal.quantize.recipe;
+
+/** A calibration method; the percentage matters only to {@link Kind#PERCENTILE}. */
+public record RangeMethod(Kind kind, double percent) {
+  /** ONNX Runtime's default. */
+  static final double DEFAULT_PERCENT = 99.999;
+
+  public static final RangeMethod MINMAX = new RangeMethod(Kind.MINMAX, DEFAULT_PERCENT);
+
+  /** The methods. */
+  public enum Kind {
+    MINMAX,
+    PERCENTILE,
+    ENTROPY,
+    MSE,
+    DISTRIBUTION
+  }
+}

@@ -1,0 +1,92 @@
+package dev.octet.internal.quantize.recipe;
+
+import dev.octet.Quantizer.Format;
+import dev.octet.Quantizer.Mode;
+import dev.octet.Quantizer.Recovery;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Everything that was asked for and can be written down. */
+public record Recipe(Options options, Filter filter, List<Special> specials) {
+  public static final Recipe DEFAULT =
+      new Recipe(Options.NONE, new Filter(List.of(), List.of(), List.of()), List.of());
+
+  /** Which nodes may be quantized; an empty list restricts nothing. */
+  public record Filter(List<String> include, List<String> exclude, List<String> types) {
+    public Filter {
+      include = List.copyOf(include);
+      exclude = List.copyOf(exclude);
+      types = List.copyOf(types);
+    }
+  }
+
+  /** Options for the nodes that a glob or an operator type matches. */
+  public record Special(String pattern, boolean byType, Options options) {}
+
+  public Recipe withOptions(Options other) {
+    return new Recipe(other, filter, specials);
+  }
+
+  public <T> Recipe with(Option<T> option, T value) {
+    return withOptions(options.with(option, value));
+  }
+
+  public Recipe withFilter(Filter other) {
+    return new Recipe(options, other, specials);
+  }
+
+  public Recipe withSpecial(Special special) {
+    return new Recipe(
+        options, filter, Stream.concat(specials.stream(), Stream.of(special)).toList());
+  }
+
+  /** Returns this recipe with its mode settled, refusing options that contradict each other. */
+  public Recipe settled(boolean hasData) {
+    Recipe settled =
+        with(Option.MODE, options.get(Option.MODE, hasData ? Mode.STATIC : Mode.DYNAMIC));
+    Conflicts.check(settled, hasData);
+    return settled;
+  }
+
+  public Mode mode() {
+    return options.get(Option.MODE, Mode.STATIC);
+  }
+
+  public Format format() {
+    return options.get(Option.FORMAT, mode() == Mode.DYNAMIC ? Format.QOPERATOR : Format.QDQ);
+  }
+
+  public boolean int8Only() {
+    return options.isOn(Option.INT8_ONLY);
+  }
+
+  public boolean quantizedIo() {
+    return options.isOn(Option.QUANTIZED_IO);
+  }
+
+  public boolean plain() {
+    return options.isOn(Option.PLAIN);
+  }
+
+  /** Returns whether a part of accuracy recovery may be applied. */
+  public boolean allows(Recovery part) {
+    return options.get(Option.of(part), !plain());
+  }
+
+  /** Returns whether a part of accuracy recovery was asked for by name. */
+  public boolean demands(Recovery part) {
+    return options.isOn(Option.of(part));
+  }
+
+  /** Returns the settings of a node that no override matches. */
+  public LayerSettings general() {
+    return LayerSettings.of(this, Options.NONE);
+  }
+
+  /** Returns the general settings and those of each override. */
+  public List<LayerSettings> variants() {
+    return Stream.concat(Stream.of(Options.NONE), specials.stream().map(Special::options))
+        .map(overrides -> LayerSettings.of(this, overrides))
+        .toList();
+  }
+}

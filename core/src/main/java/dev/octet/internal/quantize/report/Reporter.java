@@ -1,0 +1,236 @@
+package dev.octet.internal.quantize.report;
+
+import dev.octet.DataType;
+import dev.octet.QuantizationReport;
+import dev.octet.QuantizationReport.FloatNode;
+import dev.octet.QuantizationReport.Layer;
+import dev.octet.QuantizationReport.OutputError;
+import dev.octet.QuantizationReport.Range;
+import dev.octet.Quantizer.Format;
+import dev.octet.internal.ir.Attribute;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.calibrate.Interval;
+import dev.octet.internal.quantize.calibrate.Statistics;
+import dev.octet.internal.quantize.encode.Decisions;
+import dev.octet.internal.quantize.encode.Scale;
+import dev.octet.internal.quantize.encode.Weight;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.prepare.WeightUse;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Slot;
+import dev.octet.internal.quantize.select.Treatment;
+import dev.octet.internal.quantize.select.Treatment.Kind;
+import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds the report from the decisions. */
+public final class Reporter {
+  /** Below this, an output is more than a tenth noise. */
+  private static final double POOR_DECIBELS = 10;
+
+  private final Decisions decisions;
+  private final Placement placement;
+  private final Subject subject;
+
+  public Reporter(Decisions decisions) {
+    this.decisions = decisions;
+    placement = decisions.placement();
+    subject = decisions.subject();
+  }
+
+  public QuantizationReport report(
+      ModelDef original, ModelDef written, Notes notes, List<OutputError> errors) {
+    List<String> warnings = new ArrayList<>(notes.warnings());
+    warnings.addAll(deviations());
+    errors.stream()
+        .filter(error -> error.sqnrDb() < POOR_DECIBELS)
+        .forEach(
+            error ->
+                warnings.add(
+                    "the output '"
+                        + error.output()
+                        + "' is far from float; `octet compare` shows which layers cause that"));
+    return new QuantizationReport(
+        subject.recipe().mode(),
+        subject.recipe().format(),
+        decisions.statistics().samples(),
+        storedBytes(original.graph()),
+        storedBytes(written.graph()),
+        subject.nodes().stream()
+            .filter(node -> Subject.isProduct(node) || !subject.weights(node).isEmpty())
+            .map(this::layer)
+            .toList(),
+        subject.nodes().stream()
+            .flatMap(
+                node ->
+                    placement
+                        .reason(node)
+                        .map(why -> new FloatNode(node.name(), node.qualifiedType(), why))
+                        .stream())
+            .toList(),
+        placement.slots().keySet().stream()
+            .filter(slot -> !subject.isConstant(slot.tensor()))
+            .map(this::range)
+            .toList(),
+        notes.recovery(),
+        warnings,
+        saturation(),
+        errors,
+        Optional.empty());
+  }
+
+  private Layer layer(Node node) {
+    List<WeightUse> uses = subject.weights(node);
+    DataType original = subject.type(uses.isEmpty() ? node.input(1) : uses.get(0).tensor());
+    DataType weights = original;
+    DataType activations = original;
+    String granularity = "";
+    Treatment treatment = placement.treatment(node).orElse(null);
+    if (treatment != null) {
+      DataType type = subject.settings(node).activations().type();
+      Optional<Weight> weight = treatment.weights().stream().findFirst().map(decisions::weight);
+      weights = weight.map(known -> known.stored().type()).orElse(type);
+      activations =
+          treatment.kind() == Kind.STORED || treatment.kind() == Kind.EMBEDDING ? original : type;
+      granularity = weight.map(known -> known.layout().describe()).orElse("per-tensor");
+    }
+    long count = uses.stream().mapToLong(use -> subject.shape(use.tensor()).count()).sum();
+    return new Layer(
+        node.name(),
+        node.qualifiedType(),
+        weights,
+        activations,
+        granularity,
+        count,
+        multiplyAdds(node, count));
+  }
+
+  private long multiplyAdds(Node node, long weightCount) {
+    Statistics statistics = decisions.statistics();
+    Long measured = statistics.multiplyAdds().get(node.name());
+    if (measured != null && statistics.samples() > 0) {
+      return measured / statistics.samples();
+    }
+    if (!Subject.isProduct(node)) {
+      return node.is("Gather") ? 0 : weightCount;
+    }
+    Shape second = subject.shape(node.input(1));
+    if (!second.hasRank() || second.rank() < 2) {
+      return weightCount;
+    }
+    if (node.type().startsWith("Conv")) {
+      // Each position uses every weight: of the output, or for ConvTranspose of the input.
+      Shape image = subject.shape(node.is("Conv") ? node.output(0) : node.input(0));
+      return count(second) * (image.hasRank() ? count(image.with(1, 1)) : 1);
+    }
+    Shape output = subject.shape(node.output(0));
+    int depth = second.dim(node.getFlag("transB", false) ? -1 : -2);
+    return output.hasRank() ? count(output) * Math.max(depth, 1) : weightCount;
+  }
+
+  private static long count(Shape shape) {
+    return Arrays.stream(shape.dims())
+        .mapToLong(extent -> Math.max(extent, 1))
+        .reduce(1, (a, b) -> a * b);
+  }
+
+  private Range range(Slot slot) {
+    Scale scale = decisions.scale(slot);
+    Interval seen =
+        Optional.ofNullable(decisions.statistics().tensors().get(slot.tensor()))
+            .map(Interval::of)
+            .orElse(new Interval(0, 0));
+    return new Range(
+        slot.tensor(),
+        slot.type(),
+        scale.step(),
+        scale.zeroPoint(),
+        scale.low(),
+        scale.high(),
+        seen.low(),
+        seen.high());
+  }
+
+  /** Names every place where the file could not be quite what was asked for. */
+  private List<String> deviations() {
+    List<String> lines = new ArrayList<>();
+    if (subject.nodes().stream().allMatch(node -> placement.treatment(node).isEmpty())) {
+      lines.add("nothing was quantized");
+    }
+    boolean sharedZeroPoints = false;
+    for (Node node : subject.nodes()) {
+      LayerSettings settings = subject.settings(node);
+      Treatment treatment = placement.treatment(node).orElse(null);
+      for (WeightUse use : treatment == null ? List.<WeightUse>of() : treatment.weights()) {
+        if (settings.perChannel() && decisions.weight(use).layout().axis() < 0) {
+          lines.add(
+              node.describe()
+                  + " has one weight scale, since integer products take more only for a matrix");
+        }
+        sharedZeroPoints |=
+            node.is("Conv")
+                && multipliesBytes(node)
+                && settings.perChannel()
+                && !settings.weights().symmetric();
+      }
+    }
+    if (sharedZeroPoints) {
+      lines.add(
+          "each Conv has a scale for each channel but one zero point, as ONNX Runtime demands");
+    }
+    return lines;
+  }
+
+  private boolean multipliesBytes(Node node) {
+    LayerSettings settings = subject.settings(node);
+    return settings.activations().isByte()
+        && settings.weights().isByte()
+        && placement
+            .treatment(node)
+            .filter(how -> how.kind() == Kind.PRODUCT || how.kind() == Kind.DYNAMIC)
+            .isPresent();
+  }
+
+  private Optional<String> saturation() {
+    long layers = subject.nodes().stream().filter(this::canSaturate).count();
+    return Optional.of(layers)
+        .filter(count -> count > 0)
+        .map(
+            count ->
+                ("on an x86 CPU without VNNI, ONNX Runtime can saturate in the %s uint8 by int8 product%s and give wrong"
+                        + " results. Octet never does. To run there, quantize with --reduce-range or --weights uint8, or set"
+                        + " the session option session.x64quantprecision=1")
+                    .formatted(count, count == 1 ? "" : "s"));
+  }
+
+  /** ONNX Runtime turns the int8 activations of a QDQ file into uint8. */
+  private boolean canSaturate(Node node) {
+    LayerSettings settings = subject.settings(node);
+    return multipliesBytes(node)
+        && !subject.weights(node).isEmpty()
+        && settings.weights().type() == DataType.INT8
+        && !settings.weights().reduced()
+        && (settings.activations().type().isUnsigned() || subject.recipe().format() == Format.QDQ);
+  }
+
+  private static long storedBytes(Graph graph) {
+    long bytes = graph.initializers().values().stream().mapToLong(Constant::fileBytes).sum();
+    for (Node node : graph.nodes()) {
+      for (Attribute attribute : node.attributes().values()) {
+        if (attribute.value() instanceof Graph subgraph) {
+          bytes += storedBytes(subgraph);
+        } else if (attribute.value() instanceof Constant constant) {
+          bytes += constant.fileBytes();
+        }
+      }
+    }
+    return bytes;
+  }
+}

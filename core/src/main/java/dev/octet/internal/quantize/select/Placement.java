@@ -1,0 +1,180 @@
+package dev.octet.internal.quantize.select;
+
+import dev.octet.DataType;
+import dev.octet.OctetException;
+import dev.octet.Quantizer;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.ir.ValueInfo;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Which nodes and tensors of a model are quantized, and which tensors share a scale. */
+public final class Placement {
+  private static final int MOST_LISTED = 20;
+
+  private final Subject subject;
+  private final Map<String, Treatment> treatments;
+  private final Map<String, String> reasons;
+  private final Masks masks;
+  private final Map<Slot, Slot> owners = new HashMap<>();
+  private final Map<Slot, LayerSettings> slots = new LinkedHashMap<>();
+  private final Map<String, Slot> produced = new HashMap<>();
+
+  /** Takes each node's treatment and the reasons why others compute in float, both by name. */
+  public Placement(
+      Subject subject,
+      Map<String, Treatment> treatments,
+      Map<String, String> reasons,
+      Masks masks) {
+    this.subject = subject;
+    this.treatments = Map.copyOf(treatments);
+    this.reasons = Map.copyOf(reasons);
+    this.masks = masks;
+    subject.nodes().forEach(this::share);
+    subject.nodes().forEach(this::place);
+    if (subject.recipe().quantizedIo()) {
+      Graph graph = subject.model().graph();
+      Stream.concat(graph.requiredInputs().stream(), graph.outputs().stream())
+          .forEach(this::placeBoundary);
+    }
+  }
+
+  private void share(Node node) {
+    Treatment.Kind kind = treatment(node).map(Treatment::kind).orElse(null);
+    if (kind == Treatment.Kind.CLAMPED) {
+      owners.put(slot(node, node.input(0)), slot(node, node.output(0)));
+    } else if (kind == Treatment.Kind.MOVED) {
+      floatOutputs(node)
+          .forEach(name -> owners.put(slot(node, name), owner(slot(node, node.input(0)))));
+    }
+  }
+
+  private void place(Node node) {
+    Treatment treatment = treatments.get(node.name());
+    if (treatment == null) {
+      return;
+    }
+    treatment
+        .inputs()
+        .forEach(input -> claim(slot(node, node.input(input)), subject.settings(node)));
+    if (treatment.quantizesOutput()) {
+      for (String output : floatOutputs(node)) {
+        produced.put(output, slot(node, output));
+        claim(slot(node, output), subject.settings(node));
+      }
+    }
+  }
+
+  private void placeBoundary(ValueInfo value) {
+    String name = value.name();
+    if (!subject.type(name).isFloat() || produced.containsKey(name)) {
+      return;
+    }
+    if (subject.type(name) != DataType.FLOAT32 || subject.isConstant(name)) {
+      throw new OctetException(
+          "--quantized-io cannot convert '%s', which is %s"
+              .formatted(name, subject.isConstant(name) ? "a constant" : subject.type(name)));
+    }
+    LayerSettings general = subject.recipe().general();
+    Slot slot = new Slot(name, general.activations().type());
+    produced.put(name, slot);
+    claim(slot, general);
+  }
+
+  /** Where the nodes around a tensor disagree, an override wins, and the later of two. */
+  private void claim(Slot slot, LayerSettings settings) {
+    slots.merge(owner(slot), settings, (old, next) -> next.ownActivations() ? next : old);
+  }
+
+  private List<String> floatOutputs(Node node) {
+    return node.outputs().stream().filter(name -> subject.type(name) == DataType.FLOAT32).toList();
+  }
+
+  public Subject subject() {
+    return subject;
+  }
+
+  public Masks masks() {
+    return masks;
+  }
+
+  public Optional<Treatment> treatment(Node node) {
+    return Optional.ofNullable(treatments.get(node.name()));
+  }
+
+  /** Returns why a node computes in float, if it does. */
+  public Optional<String> reason(Node node) {
+    return Optional.ofNullable(reasons.get(node.name()));
+  }
+
+  /** Returns the slot in which a node reads or writes a tensor. */
+  public Slot slot(Node node, String tensor) {
+    return new Slot(tensor, subject.settings(node).activations().type());
+  }
+
+  /** Returns the slot whose range decides this one's scale, which may be itself. */
+  public Slot owner(Slot slot) {
+    return owners.getOrDefault(slot, slot);
+  }
+
+  /** Returns the slots that need a range of their own, with the settings that apply to each. */
+  public Map<Slot, LayerSettings> slots() {
+    return Collections.unmodifiableMap(slots);
+  }
+
+  /** Returns the slot of a tensor that exists only in quantized form. */
+  public Optional<Slot> produced(String tensor) {
+    return Optional.ofNullable(produced.get(tensor));
+  }
+
+  /** Returns the computed tensors whose values decide the ranges. */
+  public Set<String> tensorsToWatch() {
+    Stream<String> unmasked =
+        subject.recipe().int8Only() ? masks.scores().values().stream() : Stream.of();
+    return Stream.concat(slots.keySet().stream().map(Slot::tensor), unmasked)
+        .filter(name -> !subject.isConstant(name))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** Fails with a list of the nodes that compute in float, if the recipe allows none. */
+  public void checkInt8Only() {
+    if (!subject.recipe().int8Only() || reasons.isEmpty()) {
+      return;
+    }
+    Map<String, List<String>> groups = new LinkedHashMap<>();
+    for (Node node : subject.nodes()) {
+      reason(node)
+          .map(why -> node.qualifiedType() + " (" + why + ")")
+          .ifPresent(
+              group -> groups.computeIfAbsent(group, key -> new ArrayList<>()).add(node.name()));
+    }
+    StringBuilder message =
+        new StringBuilder("--int8-only cannot be met; these nodes would stay in float:");
+    groups.forEach(
+        (group, names) -> {
+          int listed = Math.min(names.size(), MOST_LISTED);
+          message
+              .append("\n  ")
+              .append(group)
+              .append(": ")
+              .append(String.join(", ", names.subList(0, listed)));
+          message.append(listed < names.size() ? " and " + (names.size() - listed) + " more" : "");
+        });
+    boolean operators = subject.recipe().format() == Quantizer.Format.QOPERATOR;
+    message.append(
+        operators ? "\nUse --format qdq, or drop --int8-only" : "\nDrop --int8-only to allow them");
+    throw new OctetException(OctetException.Kind.UNSUPPORTED, message.toString());
+  }
+}

@@ -1,0 +1,189 @@
+package dev.octet.internal.quantize.write;
+
+import dev.octet.Quantizer.Format;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.ir.ValueInfo;
+import dev.octet.internal.quantize.encode.Biases;
+import dev.octet.internal.quantize.encode.Decisions;
+import dev.octet.internal.quantize.encode.Scale;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.select.IntegerForms;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Slot;
+import dev.octet.internal.quantize.select.Treatment;
+import dev.octet.internal.quantize.select.Treatment.Kind;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Writes one graph, and through further instances its subgraphs. */
+final class GraphWriter {
+  private final Scope scope;
+  private final Graph graph;
+  private final boolean integerBoundary;
+  private final Set<String> outputs;
+  private final Decisions decisions;
+  private final Placement placement;
+  private final Subject subject;
+  private final boolean operators;
+
+  GraphWriter(Scope scope, Graph graph, boolean integerBoundary) {
+    this.scope = scope;
+    this.graph = graph;
+    this.integerBoundary = integerBoundary;
+    outputs = new LinkedHashSet<>(graph.outputNames());
+    decisions = scope.decisions();
+    placement = decisions.placement();
+    subject = placement.subject();
+    operators = subject.recipe().format() == Format.QOPERATOR;
+  }
+
+  Graph write() {
+    graph
+        .inputNames()
+        .forEach(name -> placement.produced(name).ifPresent(slot -> scope.define(slot, name)));
+    graph.nodes().stream().filter(node -> !isAbsorbed(node)).forEach(this::write);
+    for (String name : integerBoundary ? Set.<String>of() : outputs) {
+      placement
+          .produced(name)
+          .ifPresent(slot -> scope.add(scope.dequantizer(scope.quantized(slot), name)));
+    }
+    Graph written = graph.withNodes(scope.nodes());
+    return integerBoundary
+        ? written.withInputs(retyped(graph.inputs())).withOutputs(retyped(graph.outputs()))
+        : written;
+  }
+
+  private List<ValueInfo> retyped(List<ValueInfo> values) {
+    return values.stream()
+        .map(
+            value ->
+                placement
+                    .produced(value.name())
+                    .map(slot -> value.withType(slot.type()))
+                    .orElse(value))
+        .toList();
+  }
+
+  /** Returns whether saturation alone does a Relu's or Clip's work. */
+  private boolean isAbsorbed(Node node) {
+    if (placement.treatment(node).filter(how -> how.kind() == Kind.CLAMPED).isEmpty()) {
+      return false;
+    }
+    float[] bounds = IntegerForms.clampBounds(node, subject).orElseThrow();
+    Scale scale = decisions.scale(node, node.output(0));
+    float slack = scale.step() * 0.501f;
+    return scale.type().isInteger()
+        && scale.low() >= bounds[0] - slack
+        && scale.high() <= bounds[1] + slack;
+  }
+
+  private void write(Node original) {
+    Treatment treatment = placement.treatment(original).orElse(null);
+    if (treatment == null) {
+      addFloat(inFloat(original));
+      return;
+    }
+    List<Node> after = subject.consumers(original.output(0));
+    Node node =
+        after.size() == 1 && isAbsorbed(after.get(0))
+            ? original.withOutputs(after.get(0).outputs())
+            : original;
+    boolean endsInFloat = treatment.kind() == Kind.PRODUCT && !treatment.quantizesOutput();
+    if (treatment.kind() == Kind.DYNAMIC) {
+      new FloatResults(scope).dynamicProduct(node, treatment.weights().get(0));
+    } else if (treatment.kind() == Kind.EMBEDDING) {
+      inFloatOutputs(
+          node, named -> new FloatResults(scope).embedding(named, treatment.weights().get(0)));
+    } else if (!operators || treatment.inputs().isEmpty()) {
+      addFloat(betweenDequantizers(node, treatment));
+    } else if (endsInFloat && node.is("MatMul")) {
+      IntegerOperators integer = new IntegerOperators(scope);
+      new FloatResults(scope)
+          .product(
+              node, integer.operand(node, treatment, 0), integer.operand(node, treatment, 1), "");
+    } else {
+      addInteger(new IntegerOperators(scope).convert(node, treatment));
+    }
+  }
+
+  private Node inFloat(Node node) {
+    boolean asksForShape = operators && (node.is("Shape") || node.is("Size"));
+    Optional<Slot> slot = placement.produced(node.input(0)).filter(any -> asksForShape);
+    if (slot.isPresent()) {
+      return node.withInput(0, scope.quantized(slot.get()).values());
+    }
+    return node.withInputs(node.inputs().stream().map(scope::real).toList())
+        .mapSubgraphs(subgraph -> new GraphWriter(scope.inner(), subgraph, false).write());
+  }
+
+  private Node betweenDequantizers(Node node, Treatment treatment) {
+    List<String> names = new ArrayList<>(node.inputs());
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      names.set(
+          i,
+          treatment.inputs().contains(i)
+              ? scope.roundTrip(placement.slot(node, name))
+              : scope.real(name));
+    }
+    treatment.weights().forEach(use -> names.set(use.input(), scope.weight(use)));
+    if (treatment.kind() == Kind.PRODUCT
+        && Biases.areIntegers(node, subject.settings(node))
+        && subject.isConstant(node.input(2))) {
+      boolean perChannel =
+          treatment.weights().stream().anyMatch(use -> decisions.weight(use).layout().axis() >= 0);
+      names.set(
+          2,
+          scope.dequantize(
+              scope.store().bias(node, treatment),
+              node.input(2),
+              bias -> perChannel ? bias.with("axis", 0) : bias));
+    }
+    return node.withInputs(names);
+  }
+
+  private void addFloat(Node node) {
+    inFloatOutputs(node, scope::add);
+  }
+
+  /** Has a node written with float results, and quantizes those that are to be. */
+  private void inFloatOutputs(Node node, Consumer<Node> writer) {
+    List<String> names =
+        node.outputs().stream()
+            .map(
+                name ->
+                    placement.produced(name).isPresent() && outputs.contains(name)
+                        ? scope.editor().fresh(name + "_float")
+                        : name)
+            .toList();
+    writer.accept(node.withOutputs(names));
+    for (int i = 0; i < names.size(); i++) {
+      String source = names.get(i);
+      placement
+          .produced(node.output(i))
+          .ifPresent(slot -> scope.quantize(slot, source, integerName(slot.tensor())));
+    }
+  }
+
+  private void addInteger(Node node) {
+    List<String> names = new ArrayList<>();
+    for (String name : node.outputs()) {
+      Optional<Slot> slot = placement.produced(name);
+      String written = slot.isPresent() ? integerName(name) : name;
+      slot.ifPresent(known -> scope.define(known, written));
+      names.add(written);
+    }
+    scope.add(node.withOutputs(names));
+  }
+
+  private String integerName(String tensor) {
+    return integerBoundary && outputs.contains(tensor)
+        ? tensor
+        : scope.editor().fresh(tensor + "_quantized");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.octet.internal.quantize.write;
+
+import dev.octet.DataType;
+import dev.octet.internal.ir.Domains;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.op.Evaluator;
+import dev.octet.internal.op.Target;
+import dev.octet.internal.quantize.encode.Decisions;
+import dev.octet.internal.quantize.encode.Scale;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.select.IntegerForms;
+import dev.octet.internal.quantize.select.Treatment;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes nodes in QOperator form. */
+final class IntegerOperators {
+  private static final int TABLE_SIZE = 256;
+
+  private final Scope scope;
+  private final Decisions decisions;
+  private final Subject subject;
+
+  IntegerOperators(Scope scope) {
+    this.scope = scope;
+    decisions = scope.decisions();
+    subject = decisions.subject();
+  }
+
+  /**
+   * Returns the integer form of a node, after adding what that needs. Its outputs are still to be
+   * named.
+   */
+  Node convert(Node node, Treatment treatment) {
+    if (treatment.kind() == Treatment.Kind.PRODUCT) {
+      return product(node, treatment);
+    }
+    if (treatment.kind() == Treatment.Kind.MOVED) {
+      return moved(node);
+    }
+    return IntegerForms.hasQLinear(node) ? qLinear(node) : table(node, treatment.inputs().get(0));
+  }
+
+  Operand operand(Node node, Treatment treatment, int input) {
+    return treatment.inputs().contains(input)
+        ? operand(node, input)
+        : scope.store().weight(treatment.weights().get(0));
+  }
+
+  private Operand operand(Node node, int input) {
+    return scope.quantized(decisions.placement().slot(node, node.input(input)));
+  }
+
+  private List<String> result(Node node) {
+    return scope
+        .store()
+        .parameters(decisions.placement().slot(node, node.output(0)))
+        .names()
+        .subList(1, 3);
+  }
+
+  private Node product(Node node, Treatment treatment) {
+    List<String> inputs = new ArrayList<>(operand(node, treatment, 0).names());
+    inputs.addAll(operand(node, treatment, 1).names());
+    String bias = node.hasInput(2) ? scope.store().bias(node, treatment).values() : "";
+    if (node.is("Gemm")) {
+      inputs.add(bias);
+      inputs.addAll(treatment.quantizesOutput() ? result(node) : List.of());
+      return microsoft(node, "QGemm", inputs);
+    }
+    inputs.addAll(result(node));
+    inputs.addAll(bias.isEmpty() ? List.of() : List.of(bias));
+    return node.withType(Domains.ONNX, "QLinear" + node.type()).withInputs(inputs);
+  }
+
+  private Node moved(Node node) {
+    Operand input = operand(node, 0);
+    Node moved = node.withInput(0, input.values());
+    return node.is("Pad") ? moved.withInput(2, input.zeroPoint()) : moved;
+  }
+
+  private Node qLinear(Node node) {
+    List<String> inputs = new ArrayList<>();
+    for (int i = 0; i < node.inputs().size(); i++) {
+      inputs.addAll(operand(node, i).names());
+    }
+    inputs.addAll(node.is("Concat") ? 0 : inputs.size(), result(node));
+    Node integer = microsoft(node.without("dilations"), "QLinear" + node.type(), inputs);
+    return node.is("Softmax")
+        ? integer.with("axis", node.getInt("axis", -1)).with("opset", subject.model().opset())
+        : integer;
+  }
+
+  /** Gather counts negative indices from the end, so one layout serves int8 and uint8. */
+  private Node table(Node node, int input) {
+    Scale scale = decisions.scale(node, node.input(input));
+    NdArray codes = NdArray.zeros(scale.type(), Shape.of(TABLE_SIZE));
+    float[] real = new float[TABLE_SIZE];
+    for (int i = 0; i < TABLE_SIZE; i++) {
+      codes.setLong(i, i);
+      real[i] = scale.dequantize(codes, i);
+    }
+    @Nullable NdArray[] arguments = new NdArray[node.inputs().size()];
+    for (int i = 0; i < arguments.length; i++) {
+      if (node.hasInput(i)) {
+        arguments[i] =
+            i == input
+                ? NdArray.ofFloats(real, TABLE_SIZE)
+                : subject.constant(node.input(i)).reshape(Shape.SCALAR);
+      }
+    }
+    NdArray results =
+        decisions
+            .scale(node, node.output(0))
+            .quantize(Evaluator.run(node, Target.PORTABLE, arguments)[0]);
+    String table = scope.editor().constant(node.output(0) + "_table", results);
+    String indices = scope.cast(operand(node, input).values(), DataType.INT32);
+    return node.withType(Domains.ONNX, "Gather")
+        .withOpset(subject.model().opset())
+        .withAttributes(Map.of())
+        .withInputs(List.of(table, indices));
+  }
+
+  private static Node microsoft(Node node, String type, List<String> inputs) {
+    return node.withType(Domains.MICROSOFT, type).withOpset(1).withInputs(inputs);
+  }
+}
