@@ -1,5 +1,6 @@
 package dev.octet.internal.op.signal;
 
+import dev.octet.DataType;
 import dev.octet.Limits;
 import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.tensor.Budget;
@@ -7,33 +8,29 @@ import dev.octet.internal.tensor.Shape;
 import java.util.Arrays;
 
 /**
- * The discrete Fourier transform of one length, in float64 and O(n log n): radix 2 for a power of
- * two, and otherwise Bluestein's convolution with a chirp.
+ * The discrete Fourier transform of one length in O(n log n). A length with a large prime factor
+ * becomes Bluestein's convolution with a chirp. Real and imaginary parts alternate.
  */
 final class Fft {
   private static final int BYTES_A_POINT = 96;
 
   private final int length;
 
-  /** The power of two that the butterflies work on. */
+  /** The length that the butterflies work on. */
   private final int padded;
 
-  /** Roots of unity. Here and below, real and imaginary parts alternate. */
-  private final double[] roots;
-
+  private final MixedRadix butterflies;
   private final double[] chirp;
   private final double[] chirpSpectrum;
 
-  Fft(int length, Limits limits) {
+  /** Works in the precision of the type, but convolves in float64, which loses more digits. */
+  Fft(int length, DataType type, Limits limits) {
     this.length = length;
-    boolean direct = Integer.bitCount(length) == 1;
+    boolean direct = MixedRadix.handles(length);
     long size = direct ? length : Long.highestOneBit(2L * length - 1) * 2;
     Budget.checkMemory(limits, BYTES_A_POINT * size);
     padded = Shape.checked(size, 2).size(0);
-    roots = new double[padded];
-    for (int k = 0; k < padded / 2; k++) {
-      setTurn(roots, k, k, padded);
-    }
+    butterflies = new MixedRadix(padded, direct && type != DataType.FLOAT64);
     chirp = new double[direct ? 0 : 2 * length];
     chirpSpectrum = new double[direct ? 0 : 2 * padded];
     if (!direct) {
@@ -43,20 +40,13 @@ final class Fft {
 
   private void prepareChirp() {
     for (int k = 0; k < length; k++) {
-      setTurn(chirp, k, (long) k * k % (2L * length), 2L * length);
+      MixedRadix.setTurn(chirp, k, (long) k * k % (2L * length), 2L * length);
       for (int at : new int[] {k, (padded - k) % padded}) {
         chirpSpectrum[2 * at] = chirp[2 * k] / padded;
         chirpSpectrum[2 * at + 1] = -chirp[2 * k + 1] / padded;
       }
     }
-    butterflies(chirpSpectrum);
-  }
-
-  /** Stores the point a fraction of a turn clockwise from 1. */
-  private static void setTurn(double[] values, int index, long numerator, long denominator) {
-    double angle = -2 * Math.PI * (double) numerator / (double) denominator;
-    values[2 * index] = StrictMath.cos(angle);
-    values[2 * index + 1] = StrictMath.sin(angle);
+    butterflies.forward(chirpSpectrum, new Scratch());
   }
 
   /** Returns a zeroed buffer that is long enough for the transforms. */
@@ -68,27 +58,37 @@ final class Fft {
 
   /** Returns the rough cost of one transform, in the unit of {@link Workers#forEach}. */
   long cost() {
-    return 40L * padded * (Integer.numberOfTrailingZeros(padded) + 1);
+    return 40L * padded * (Integer.SIZE - Integer.numberOfLeadingZeros(padded));
   }
 
-  void forward(double[] values) {
+  /** Transforms in place; {@code real} says that the signal has no imaginary part. */
+  void transform(double[] values, boolean real, boolean inverse, Scratch scratch) {
+    if (inverse) {
+      conjugate(values, length, 1);
+    }
+    forward(values, scratch);
+    if (inverse) {
+      conjugate(values, length, length);
+    }
+    // The bins that are their own mirror images are real, whatever rounding left there.
+    if (real) {
+      values[1] = 0;
+      values[length % 2 == 0 ? length + 1 : 1] = 0;
+    }
+  }
+
+  private void forward(double[] values, Scratch scratch) {
     if (padded == length) {
-      butterflies(values);
+      butterflies.forward(values, scratch);
       return;
     }
     multiply(values, chirp);
-    butterflies(values);
+    butterflies.forward(values, scratch);
     multiply(values, chirpSpectrum);
     conjugate(values, padded, 1);
-    butterflies(values);
+    butterflies.forward(values, scratch);
     conjugate(values, length, 1);
     multiply(values, chirp);
-  }
-
-  void inverse(double[] values) {
-    conjugate(values, length, 1);
-    forward(values);
-    conjugate(values, length, length);
   }
 
   private static void conjugate(double[] values, int count, double divisor) {
@@ -103,39 +103,6 @@ final class Fft {
       double real = values[i] * factors[i] - values[i + 1] * factors[i + 1];
       values[i + 1] = values[i] * factors[i + 1] + values[i + 1] * factors[i];
       values[i] = real;
-    }
-  }
-
-  private void butterflies(double[] values) {
-    reverseBits(values);
-    for (int half = 1; half < padded; half *= 2) {
-      int rootStep = padded / half;
-      for (int block = 0; block < padded; block += 2 * half) {
-        for (int k = 0; k < half; k++) {
-          int even = 2 * (block + k);
-          int odd = even + 2 * half;
-          double cos = roots[k * rootStep];
-          double sin = roots[k * rootStep + 1];
-          double real = values[odd] * cos - values[odd + 1] * sin;
-          double imaginary = values[odd] * sin + values[odd + 1] * cos;
-          values[odd] = values[even] - real;
-          values[odd + 1] = values[even + 1] - imaginary;
-          values[even] += real;
-          values[even + 1] += imaginary;
-        }
-      }
-    }
-  }
-
-  private void reverseBits(double[] values) {
-    int shift = Integer.numberOfLeadingZeros(padded) + 1;
-    for (int i = 1; i < padded; i++) {
-      int j = Integer.reverse(i) >>> shift;
-      for (int part = 0; part < 2 && i < j; part++) {
-        double held = values[2 * i + part];
-        values[2 * i + part] = values[2 * j + part];
-        values[2 * j + part] = held;
-      }
     }
   }
 }
