@@ -76,9 +76,9 @@ public final class Program implements AutoCloseable {
         model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
     Budget.checkMemory(limits, weightBytes);
     try {
-      Graph graph = Normalizer.normalize(model, limits).graph();
-      new Validation(graph, limits).requireRunnable();
-      return new Program(Lowering.apply(graph, settings), settings, weightBytes);
+      ModelDef normalized = Normalizer.normalize(model, limits);
+      new Validation(normalized.graph(), limits).requireRunnable();
+      return new Program(Lowering.apply(normalized, settings), settings, weightBytes);
     } catch (OutOfMemoryError e) {
       throw Budget.heapTooSmall(2 * weightBytes);
     }

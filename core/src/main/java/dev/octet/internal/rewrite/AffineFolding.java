@@ -22,11 +22,21 @@ public final class AffineFolding {
 
   private AffineFolding() {}
 
-  /** BatchNormalization, Mul or Add after a Conv. */
+  /** BatchNormalization, Mul or Add after a Conv, in just the forms that ONNX Runtime folds. */
   public static Optional<Patch> intoConv(Node node, GraphView graph) {
     return layer(node, graph)
-        .filter(layer -> layer.is("Conv"))
+        .filter(layer -> layer.is("Conv") && layer.output(0).equals(node.input(0)))
+        .filter(
+            layer ->
+                node.is("BatchNormalization")
+                    || spellsOutChannels(node, graph.fact(layer.input(1)).shape(), graph))
         .flatMap(layer -> fold(layer, node, graph));
+  }
+
+  private static boolean spellsOutChannels(Node node, Shape kernel, GraphView graph) {
+    Shape operand = graph.fact(node.input(1)).shape();
+    return (node.is("Mul") && operand.rank() == 0)
+        || (operand.rank() >= kernel.rank() - 1 && operand.count() == kernel.size(0));
   }
 
   /** The same after any weighted layer, which goes further than ONNX Runtime does. */

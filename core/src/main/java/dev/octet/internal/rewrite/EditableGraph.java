@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A graph under edit, indexed so that each change costs only what it touches. */
 final class EditableGraph implements GraphView {
@@ -50,6 +51,7 @@ final class EditableGraph implements GraphView {
   private final Map<String, Constant> initializers;
   private final Set<String> inputs;
   private final Set<String> outputs;
+  private final Map<String, ValueInfo> declarations = new HashMap<>();
   private final Map<String, Slot> producers = new HashMap<>();
   private final Map<String, Set<Slot>> readers = new HashMap<>();
 
@@ -61,6 +63,9 @@ final class EditableGraph implements GraphView {
     initializers = new LinkedHashMap<>(graph.initializers());
     inputs = Set.copyOf(graph.inputNames());
     outputs = Set.copyOf(graph.outputNames());
+    Stream.of(graph.annotations(), graph.inputs(), graph.outputs())
+        .flatMap(List::stream)
+        .forEach(info -> declarations.put(info.name(), info));
     graph.nodes().forEach(node -> insertBefore(end, node));
     removeUnread(graph.definitions());
   }
@@ -223,6 +228,11 @@ final class EditableGraph implements GraphView {
   @Override
   public boolean isOutput(String name) {
     return outputs.contains(name);
+  }
+
+  @Override
+  public Optional<ValueInfo> declaration(String name) {
+    return Optional.ofNullable(declarations.get(name));
   }
 
   @Override

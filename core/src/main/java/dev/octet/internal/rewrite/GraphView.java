@@ -2,6 +2,7 @@ package dev.octet.internal.rewrite;
 
 import dev.octet.internal.ir.Fact;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.ir.ValueInfo;
 import dev.octet.internal.op.Target;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
@@ -27,6 +28,9 @@ public interface GraphView {
   int uses(String name);
 
   boolean isOutput(String name);
+
+  /** Returns what the file declares about a value, which nothing has checked. */
+  Optional<ValueInfo> declaration(String name);
 
   String fresh(String wish);
 

@@ -17,6 +17,21 @@ public final class NoOperations {
     return idle ? Patch.bypass(node, node.input(0)) : Optional.empty();
   }
 
+  /** Adding or subtracting zero, and multiplying or dividing by one. */
+  public static Optional<Patch> arithmetic(Node node, GraphView graph) {
+    boolean commutes = node.is("Add") || node.is("Mul");
+    if (!(commutes || node.is("Sub") || node.is("Div")) || graph.isOutput(node.output(0))) {
+      return Optional.empty();
+    }
+    double neutral = node.is("Add") || node.is("Sub") ? 0 : 1;
+    int side = commutes && graph.isConstant(node.input(0)) ? 0 : 1;
+    String operand = node.input(1 - side);
+    return graph
+        .scalar(node.input(side))
+        .filter(value -> value.getDouble(0) == neutral && value.rank() <= graph.rank(operand))
+        .flatMap(value -> Patch.bypass(node, operand));
+  }
+
   /** A cast to the type that the value has. */
   public static Optional<Patch> cast(Node node, GraphView graph) {
     boolean idle = node.is("Cast") && node.getInt("to") == graph.fact(node.input(0)).type().code();
