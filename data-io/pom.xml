@@ -28,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>com.twelvemonkeys.imageio</groupId>
-      <artifactId>imageio-jpeg</artifactId>
+      <artifactId>imageio-metadata</artifactId>
       <version>3.15.0</version>
     </dependency>
     <dependency>

@@ -13,6 +13,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -43,6 +45,11 @@ public final class AtomicFile implements AutoCloseable {
   /** Creates or replaces a UTF-8 text file. */
   public static void writeText(Path target, String text) {
     write(target, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** Writes files into a folder, and replaces none until all are written. */
+  public static void writeAll(Path folder, Map<String, Content> files) {
+    FileErrors.at(folder, () -> replaceAll(folder, files));
   }
 
   /** Refuses a target that is one of the inputs, under whatever name or link. */
@@ -105,6 +112,23 @@ public final class AtomicFile implements AutoCloseable {
       file.publish(real);
     }
     return real;
+  }
+
+  private static Path replaceAll(Path folder, Map<String, Content> files) throws IOException {
+    Map<String, AtomicFile> drafts = new LinkedHashMap<>();
+    try {
+      for (Map.Entry<String, Content> file : files.entrySet()) {
+        drafts.put(file.getKey(), draft(folder, file.getValue()));
+      }
+      for (Map.Entry<String, AtomicFile> draft : drafts.entrySet()) {
+        draft.getValue().publish(folder.resolve(draft.getKey()));
+      }
+      return folder;
+    } finally {
+      for (AtomicFile draft : drafts.values()) {
+        draft.close();
+      }
+    }
   }
 
   private void fill(Content content) throws IOException {

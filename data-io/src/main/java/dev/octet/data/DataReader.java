@@ -1,0 +1,78 @@
+package dev.octet.data;
+
+import dev.octet.Limits;
+import dev.octet.Model;
+import dev.octet.Tensor;
+import dev.octet.internal.data.Cutting;
+import dev.octet.internal.data.Entry;
+import dev.octet.internal.data.EntryFinder;
+import dev.octet.internal.data.Feeds;
+import dev.octet.internal.data.ModelInputs;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads samples from files and fits them to a model's inputs. Instances are immutable.
+ *
+ * <p>Data is named as on the command line: a {@code .npy}, {@code .npz} or {@code .pb} file, an
+ * image, a text file, a folder, or {@code NAME=FILE} once for each input.
+ */
+public final class DataReader {
+  private final Preprocessing preprocessing;
+  private final Limits limits;
+
+  private DataReader(Preprocessing preprocessing, Limits limits) {
+    this.preprocessing = preprocessing;
+    this.limits = limits;
+  }
+
+  /** Returns a reader with no preprocessing and the default limits. */
+  public static DataReader defaults() {
+    return new DataReader(Preprocessing.none(), Limits.defaults());
+  }
+
+  /** Sets how images are prepared. */
+  public DataReader withPreprocessing(Preprocessing other) {
+    return new DataReader(other, limits);
+  }
+
+  /** Sets the bounds on arrays, archives and images. */
+  public DataReader withLimits(Limits other) {
+    return new DataReader(preprocessing, other);
+  }
+
+  /** Returns the samples in one file or folder, as {@link #samples(Model, List)} does. */
+  public Samples samples(Model model, Path data) {
+    return open(finder(model).in(data), data.toString(), Cutting.SAMPLES);
+  }
+
+  /**
+   * Returns samples for calibration and comparison. An array is cut along its first axis into
+   * single samples, or into the model's fixed batch. A sample with a NaN is refused.
+   */
+  public Samples samples(Model model, List<String> data) {
+    return open(finder(model).named(data), String.join(", ", data), Cutting.SAMPLES);
+  }
+
+  /** Returns data for inference: an array is cut only if the model cannot take it whole. */
+  public Samples batches(Model model, List<String> data) {
+    return open(finder(model).named(data), String.join(", ", data), Cutting.IF_NEEDED);
+  }
+
+  /** Returns all the data as the inputs of one run. */
+  public Map<String, Tensor> whole(Model model, List<String> data) {
+    List<Entry> entries = finder(model).named(data);
+    String place = String.join(", ", data);
+    return Samples.tensors(Feeds.of(entries, place, Cutting.IF_NEEDED).joined(limits));
+  }
+
+  private EntryFinder finder(Model model) {
+    return new EntryFinder(new ModelInputs(model.inputs()), preprocessing.recipe(), limits);
+  }
+
+  private Samples open(List<Entry> entries, String place, Cutting cutting) {
+    Feeds feeds = Feeds.of(entries, place, cutting);
+    return new Samples(feeds, feeds.sampleCount(), limits);
+  }
+}
