@@ -13,18 +13,23 @@ import dev.octet.internal.op.Target;
 import dev.octet.internal.tensor.Shape;
 import java.util.List;
 
-/** QLinearAdd and QLinearMul, with broadcasting. */
-record QuantizedArithmetic(Int8Kernels kernels, boolean adds) implements Operator {
+/**
+ * QLinearAdd and QLinearMul, with broadcasting.
+ *
+ * @param layout channels-last if a rewrite has transposed the operands
+ */
+record QuantizedArithmetic(Int8Kernels kernels, boolean adds, ImageLayout layout)
+    implements Operator {
   private static final Port FIRST = Port.at(0);
   private static final Port SECOND = Port.at(3);
   private static final Port OUTPUT = new Port(0, 6, 7);
 
   static Operator add(Node node, Target target) {
-    return new QuantizedArithmetic(target.kernels().int8(), true);
+    return new QuantizedArithmetic(target.kernels().int8(), true, ImageLayout.of(node));
   }
 
   static Operator multiply(Node node, Target target) {
-    return new QuantizedArithmetic(target.kernels().int8(), false);
+    return new QuantizedArithmetic(target.kernels().int8(), false, ImageLayout.of(node));
   }
 
   @Override
@@ -57,9 +62,17 @@ record QuantizedArithmetic(Int8Kernels kernels, boolean adds) implements Operato
     return first.rank() == 0 || first.size(-back) == 1;
   }
 
+  /** Returns the shape that an operand had before any rewrite. */
+  private Shape asWritten(Shape shape) {
+    return layout == ImageLayout.CHANNELS_FIRST || shape.count() == 1
+        ? shape
+        : ImageLayout.CHANNELS_FIRST.shape(
+            shape.size(0), layout.channels(shape), layout.spatial(shape));
+  }
+
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
-    boolean swaps = swaps(in.shape(FIRST.data()), in.shape(SECOND.data()));
+    boolean swaps = swaps(asWritten(in.shape(FIRST.data())), asWritten(in.shape(SECOND.data())));
     Port first = swaps ? SECOND : FIRST;
     Port second = swaps ? FIRST : SECOND;
     Spread firstSpread = Spread.of(in.shape(first.data()), outputs.get(0));

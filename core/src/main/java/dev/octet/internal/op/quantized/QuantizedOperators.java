@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Operators that quantize, dequantize or compute on quantized tensors. */
 public final class QuantizedOperators {
+  /** The operator that maps each 8-bit element through a table. */
+  public static final String TABLE_LOOKUP = "TableLookup";
+
   private QuantizedOperators() {}
 
   public static List<Definition> definitions() {
@@ -34,6 +37,7 @@ public final class QuantizedOperators {
         Definition.microsoft("NhwcMaxPool", ChannelsLastMaxPool::of).integer(),
         Definition.microsoft("QLinearSigmoid", QuantizedActivation::sigmoid).integer(),
         Definition.microsoft("QLinearLeakyRelu", QuantizedActivation::leakyRelu).integer(),
-        Definition.microsoft("QLinearSoftmax", QuantizedSoftmax::of).integer());
+        Definition.microsoft("QLinearSoftmax", QuantizedSoftmax::of).integer(),
+        Definition.octet(TABLE_LOOKUP, (node, target) -> new TableLookup()).integer());
   }
 }

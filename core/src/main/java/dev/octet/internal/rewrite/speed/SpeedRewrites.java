@@ -10,6 +10,8 @@ public final class SpeedRewrites {
   private SpeedRewrites() {}
 
   public static Graph apply(Graph graph, Target target) {
-    return FloatRewrites.apply(Rewriter.apply(graph, List.of(), target), target);
+    Graph tabulated = Rewriter.apply(graph, List.of(TableFolding::match), target);
+    Graph transposed = Rewriter.apply(tabulated, List.of(ChannelsLast::match), target);
+    return FloatRewrites.apply(transposed, target);
   }
 }
