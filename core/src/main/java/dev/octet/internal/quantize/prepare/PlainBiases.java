@@ -1,7 +1,9 @@
 package dev.octet.internal.quantize.prepare;
 
 import dev.octet.DataType;
+import dev.octet.Quantizer;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.recipe.Recipe;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.Arrays;
@@ -22,6 +24,9 @@ final class PlainBiases {
   }
 
   private void change(Node node, Expansion out) {
+    if (node.is("Add")) {
+      keepApart(node, out);
+    }
     if (!Subject.isProduct(node)
         || subject.type(node.input(1)) != DataType.FLOAT32
         || subject.rules().exclusion(node).isPresent()) {
@@ -29,9 +34,7 @@ final class PlainBiases {
     }
     if (node.is("Gemm")) {
       gemm(node, out);
-    } else if (node.hasInput(2)
-        && !subject.isConstant(node.input(2))
-        && subject.rank(node.input(1)) > 2) {
+    } else if (node.hasInput(2) && !isStoredBias(node) && subject.rank(node.input(1)) > 2) {
       long[] alongChannels = new long[subject.rank(node.input(1)) - 1];
       Arrays.setAll(alongChannels, axis -> axis == 0 ? -1 : 1);
       String shape = out.constant(node.input(2) + "_shape", NdArray.vector(alongChannels));
@@ -45,7 +48,7 @@ final class PlainBiases {
     Node plain = node.without("alpha", "beta");
     int columns = columns(node);
     String bias = node.input(2);
-    boolean isRow = subject.isConstant(bias) && columns > 0 && isRow(subject.shape(bias));
+    boolean isRow = isStoredBias(node) && columns > 0 && isRow(subject.shape(bias));
     if (alpha == 1
         && (bias.isEmpty()
             || (isRow && beta == 1 && subject.shape(bias).equals(Shape.of(columns))))) {
@@ -69,6 +72,40 @@ final class PlainBiases {
           plain.withInput(2, out.constant(bias + "_folded", NdArray.ofFloats(row, columns))));
     } else {
       out.finish("Add", out.step(withoutBias(plain)), beta == 1 ? bias : times(bias, beta, out));
+    }
+  }
+
+  /** Folding may have made a bias of an attention mask, which no scale could hold. */
+  private boolean isStoredBias(Node node) {
+    boolean beforeSoftmax =
+        subject.consumers(node.output(0)).stream().anyMatch(MaskSigns::isSoftmax);
+    return subject.isConstant(node.input(2))
+        && !(beforeSoftmax && MaskSigns.isHuge(subject.constant(node.input(2))));
+  }
+
+  /**
+   * Where shapes are fixed, ONNX Runtime makes a Gemm of a MatMul and the Add of a vector, and runs
+   * that in float unless its result is quantized. It leaves the Add of a one-row matrix alone.
+   */
+  private void keepApart(Node add, Expansion out) {
+    int side = subject.isConstant(add.input(0)) ? 0 : 1;
+    String row = add.input(side);
+    Recipe recipe = subject.recipe();
+    boolean atRisk =
+        recipe.mode() == Quantizer.Mode.STATIC
+            && recipe.allows(Quantizer.Recovery.SELECT)
+            && subject.isConstant(row)
+            && subject.rank(row) == 1
+            && subject
+                .producer(add.input(1 - side))
+                .filter(product -> product.is("MatMul") && subject.rank(product.output(0)) > 2)
+                .filter(product -> subject.shape(product.input(0)).isKnown())
+                .isPresent();
+    if (atRisk) {
+      NdArray values = subject.constant(row);
+      out.finish(
+          add.withInput(
+              side, out.constant(row + "_row", values.reshape(Shape.of(1, values.count())))));
     }
   }
 

@@ -2,8 +2,8 @@ package dev.octet.internal.quantize.select;
 
 import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.MaskSigns;
 import dev.octet.internal.quantize.prepare.Subject;
-import dev.octet.internal.tensor.NdArray;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -21,9 +20,6 @@ import java.util.stream.Stream;
  * calibration samples without padding would show a mask of zeros and so give it no range.
  */
 public final class Masks {
-  /** A stored number this large on the way to a Softmax is there to switch something off. */
-  private static final double HUGE = 1000;
-
   private static final Set<String> JOINS = Set.of("Add", "Sub", "Sum", "Where", "Min");
 
   private final Subject subject;
@@ -37,7 +33,7 @@ public final class Masks {
     List<Node> nodes = subject.nodes();
     for (int i = nodes.size() - 1; i >= 0; i--) {
       Node node = nodes.get(i);
-      if (isSoftmax(node) || leadsToSoftmax(node)) {
+      if (MaskSigns.isSoftmax(node) || leadsToSoftmax(node)) {
         beforeSoftmax.addAll(floatInputs(node));
       }
     }
@@ -68,11 +64,11 @@ public final class Masks {
   private void follow(Node node) {
     List<String> inputs = floatInputs(node);
     inputs.stream()
-        .filter(name -> subject.isConstant(name) && isHuge(subject.constant(name)))
+        .filter(name -> subject.isConstant(name) && MaskSigns.isHuge(subject.constant(name)))
         .forEach(masks::add);
     if (node.is("ConstantOfShape")
         && node.has("value")
-        && isHuge(node.require("value", Constant.class).load())) {
+        && MaskSigns.isHuge(node.require("value", Constant.class).load())) {
       masks.add(node.output(0));
     }
     Optional<String> signal = signal(node, inputs);
@@ -95,7 +91,7 @@ public final class Masks {
 
   /** Returns the input that carries the scores; a model without weights has them first. */
   private Optional<String> signal(Node node, List<String> inputs) {
-    boolean last = subject.consumers(node.output(0)).stream().anyMatch(Masks::isSoftmax);
+    boolean last = subject.consumers(node.output(0)).stream().anyMatch(MaskSigns::isSoftmax);
     return Stream.<Predicate<String>>of(
             scores::containsKey,
             learned::contains,
@@ -120,7 +116,7 @@ public final class Masks {
   private boolean leadsToSoftmax(Node node) {
     return node.outputs().stream().anyMatch(beforeSoftmax::contains)
         && !isLayer(node)
-        && !isSoftmax(node)
+        && !MaskSigns.isSoftmax(node)
         && !node.type().endsWith("Normalization");
   }
 
@@ -130,13 +126,5 @@ public final class Masks {
 
   private List<String> floatInputs(Node node) {
     return node.inputs().stream().filter(name -> subject.type(name).isFloat()).toList();
-  }
-
-  private static boolean isSoftmax(Node node) {
-    return node.is("Softmax") || node.is("LogSoftmax");
-  }
-
-  private static boolean isHuge(NdArray values) {
-    return IntStream.range(0, values.count()).anyMatch(i -> Math.abs(values.getDouble(i)) >= HUGE);
   }
 }

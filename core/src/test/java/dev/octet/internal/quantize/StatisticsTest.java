@@ -1,0 +1,139 @@
+package dev.octet.internal.quantize;
+
+import static dev.octet.internal.quantize.Written.PLAIN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.octet.Calibration;
+import dev.octet.CalibrationStatistics;
+import dev.octet.DataType;
+import dev.octet.Model;
+import dev.octet.OctetException;
+import dev.octet.QuantizationReport;
+import dev.octet.Quantizer;
+import dev.octet.Tensor;
+import dev.octet.internal.quantize.calibrate.Interval;
+import dev.octet.internal.quantize.encode.Scale;
+import dev.octet.internal.quantize.recipe.Grid;
+import dev.octet.internal.tensor.NdArray;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class StatisticsTest {
+  private static final Model COLUMN =
+      new Net().input("x", -1, 1).weight("w", 1, 1).node("MatMul", "y", "x", "w").model("y");
+
+  private static byte[] bytes(CalibrationStatistics statistics) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    statistics.write(out);
+    return out.toByteArray();
+  }
+
+  private static CalibrationStatistics read(byte[] file) {
+    return CalibrationStatistics.read(new ByteArrayInputStream(file));
+  }
+
+  private static List<Map<String, Tensor>> columns(float[]... samples) {
+    return Arrays.stream(samples)
+        .map(values -> Map.of("x", Tensor.ofFloats(values, values.length, 1)))
+        .toList();
+  }
+
+  private static QuantizationReport.Range range(Calibration method, float[] values) {
+    return new Written(PLAIN.withCalibration(method).quantize(COLUMN, columns(values))).range("x");
+  }
+
+  @Property(tries = 40)
+  void mergingInAnyOrderEqualsOnePass(@ForAll float[] a, @ForAll float[] b, @ForAll float[] c) {
+    CalibrationStatistics merged =
+        PLAIN
+            .calibrate(COLUMN, columns(c))
+            .merge(PLAIN.calibrate(COLUMN, List.of()))
+            .merge(PLAIN.calibrate(COLUMN, columns(b, a)));
+    assertThat(bytes(read(bytes(merged))))
+        .isEqualTo(bytes(PLAIN.calibrate(COLUMN, columns(a, b, c))));
+  }
+
+  @Test
+  void savedStatisticsGiveTheSameModelForAnyRecipe() throws IOException, ClassNotFoundException {
+    Net net = Net.classifier();
+    Model model = net.model(11, "y");
+    List<Map<String, Tensor>> samples = net.samples(3);
+    ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(buffer)) {
+      out.writeObject(PLAIN.calibrate(model, samples));
+    }
+    CalibrationStatistics saved =
+        (CalibrationStatistics)
+            new ObjectInputStream(new ByteArrayInputStream(buffer.toByteArray())).readObject();
+    assertThat(Arrays.stream(saved.histogram("x", 10).counts()).sum()).isEqualTo(3 * 192);
+    for (Quantizer quantizer :
+        List.of(
+            PLAIN,
+            PLAIN.withCalibration(Calibration.entropy()).withActivations(DataType.FLOAT8E5M2))) {
+      assertThat(new Written(quantizer.quantize(model, saved)).contents())
+          .isEqualTo(new Written(quantizer.quantize(model, samples)).contents());
+    }
+  }
+
+  @Test
+  void foreignAndDamagedFilesAreRefused() {
+    CalibrationStatistics statistics = PLAIN.calibrate(COLUMN, columns(new float[] {1, 2}));
+    Model retrained =
+        new Net()
+            .input("x", -1, 1)
+            .constant("w", NdArray.ofFloats(new float[] {3}, 1, 1))
+            .node("MatMul", "y", "x", "w")
+            .model("y");
+    assertThatThrownBy(() -> PLAIN.quantize(retrained, statistics))
+        .hasMessageContaining("another model");
+    assertThatThrownBy(() -> statistics.merge(PLAIN.calibrate(retrained, List.of())))
+        .hasMessageContaining("different models");
+    byte[] file = bytes(statistics);
+    assertThatThrownBy(() -> read(Arrays.copyOf(file, 40))).hasMessageContaining("truncated");
+    for (int i = 0; i < file.length; i++) {
+      byte[] changed = file.clone();
+      changed[i] ^= 0x40;
+      assertThatThrownBy(() -> read(changed))
+          .isInstanceOf(OctetException.class)
+          .hasMessageContaining(i >= 8 && i < 12 ? "version" : "statistics");
+    }
+  }
+
+  @Test
+  void eachMethodFindsItsTextbookRange() {
+    float[] normal = new Net().noise(1, 200_000).floats();
+    normal[0] = 12;
+    assertThat(range(Calibration.minMax(), normal).high()).isCloseTo(12, within(0.05f));
+    assertThat(range(Calibration.percentile(99), normal).high()).isCloseTo(2.576f, within(0.04f));
+    assertThat(range(Calibration.distribution(), normal).high()).isCloseTo(6.06f, within(0.06f));
+    normal[0] = 0;
+    // The best uniform 8-bit quantizer of a normal distribution ends near 3.9 deviations.
+    assertThat(range(Calibration.mse(), normal).high()).isCloseTo(3.9f, within(0.3f));
+  }
+
+  @Test
+  void scalesFollowOnnxRuntimesFormula() {
+    Interval range = new Interval(-1, 3);
+    assertThat(Scale.covering(range, new Grid(DataType.UINT8, false, false)))
+        .isEqualTo(new Scale(DataType.UINT8, 4f / 255, 64));
+    assertThat(Scale.covering(range, new Grid(DataType.UINT8, true, false)))
+        .isEqualTo(new Scale(DataType.UINT8, 6f / 255, 128));
+    assertThat(Scale.covering(range, new Grid(DataType.INT8, true, false)))
+        .isEqualTo(new Scale(DataType.INT8, 3f / 127, 0));
+    assertThat(Scale.covering(range, new Grid(DataType.INT8, false, true)))
+        .isEqualTo(new Scale(DataType.INT8, 4f / 128, -32));
+    assertThat(Scale.covering(range, new Grid(DataType.INT4, true, false)))
+        .isEqualTo(new Scale(DataType.INT4, 6f / 15, 0));
+  }
+}
