@@ -72,7 +72,7 @@ public final class Comparer {
       int done = 0;
       for (Map<String, Tensor> sample : samples) {
         try {
-          Map<String, Tensor> adapted = pair.candidateInputs(sample);
+          Map<String, Tensor> adapted = ModelPair.inputsFor(candidate, reference, sample);
           pair.add(sample, adapted);
           if (done < layerSamples) {
             layers.add(arrays(sample), arrays(adapted));
@@ -94,7 +94,7 @@ public final class Comparer {
     if (labels == null) {
       throw new OctetException("accuracy needs labels");
     }
-    AccuracyTally tally = new AccuracyTally(labels);
+    AccuracyTally tally = new AccuracyTally(labels, model);
     try (Session session = Session.open(model, options)) {
       int done = 0;
       for (Map<String, Tensor> sample : samples) {

@@ -8,7 +8,6 @@ import dev.octet.SessionStep;
 import dev.octet.Tensor;
 import dev.octet.internal.tools.RandomInputs;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,11 @@ import java.util.stream.Stream;
 
 /** Measures a model's latency. Instances are immutable. */
 public final class Benchmark {
-  /** By then the JVM has compiled the kernels, even on a busy machine. */
-  private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(5);
+  /** Vector code is a hundred times slower until the JVM has compiled it, which takes seconds. */
+  private static final Duration WARM_UP = Duration.ofSeconds(2);
+
+  private static final int MOST_EXTENSIONS = 16;
+  private static final double STILL_FALLING = 0.9;
 
   private static final Duration LONGEST_DURATION = Duration.ofDays(1);
   private static final int FEWEST_RUNS = 3;
@@ -52,9 +54,11 @@ public final class Benchmark {
 
   private final SessionOptions options;
   private final Duration duration;
+  private final Duration warmUp;
   private final boolean profile;
 
-  private Benchmark(SessionOptions options, Duration duration, boolean profile) {
+  private Benchmark(SessionOptions options, Duration duration, Duration warmUp, boolean profile) {
+    this.warmUp = warmUp;
     this.options = options;
     this.duration = duration;
     this.profile = profile;
@@ -62,25 +66,35 @@ public final class Benchmark {
 
   /** Measures for three seconds. */
   public static Benchmark defaults() {
-    return new Benchmark(SessionOptions.defaults(), Duration.ofSeconds(3), false);
+    return new Benchmark(SessionOptions.defaults(), Duration.ofSeconds(3), WARM_UP, false);
   }
 
   /** Runs the model with these options. */
   public Benchmark withSessionOptions(SessionOptions other) {
-    return new Benchmark(other, duration, profile);
+    return new Benchmark(other, duration, warmUp, profile);
   }
 
-  /** Sets how long to measure. Warm-up takes as long again, up to five seconds. */
+  /** Sets how long to measure. */
   public Benchmark withDuration(Duration other) {
     if (other.isNegative() || other.isZero() || other.compareTo(LONGEST_DURATION) > 0) {
       throw new OctetException("the time to measure must be more than 0 seconds and at most a day");
     }
-    return new Benchmark(options, other, profile);
+    return new Benchmark(options, other, warmUp, profile);
+  }
+
+  /**
+   * Sets the least warm-up, by default two seconds. It goes on while runs are still getting faster.
+   */
+  public Benchmark withWarmUp(Duration other) {
+    if (other.isNegative() || other.compareTo(LONGEST_DURATION) > 0) {
+      throw new OctetException("the warm-up must be from 0 seconds to a day");
+    }
+    return new Benchmark(options, duration, other, profile);
   }
 
   /** Also times each step. */
   public Benchmark withProfile(boolean steps) {
-    return new Benchmark(options, duration, steps);
+    return new Benchmark(options, duration, warmUp, steps);
   }
 
   /**
@@ -109,7 +123,7 @@ public final class Benchmark {
     try (Session session = loaded.session()) {
       Map<String, Tensor> inputs = loaded.inputs();
       long first = time(session, inputs);
-      repeat(session, inputs, Collections.min(List.of(duration, LONGEST_WARM_UP)));
+      warm(session, inputs);
       long[] times = repeat(session, inputs, duration);
       List<SessionStep> steps = profile ? profile(session, inputs, times.length) : List.of();
       return new Result(
@@ -136,6 +150,18 @@ public final class Benchmark {
     } catch (RuntimeException e) {
       session.close();
       throw e;
+    }
+  }
+
+  private void warm(Session session, Map<String, Tensor> inputs) {
+    Duration half = warmUp.dividedBy(2);
+    double before = quantile(repeat(session, inputs, half), 0.5);
+    for (int extension = 0; extension < MOST_EXTENSIONS; extension++) {
+      double now = quantile(repeat(session, inputs, half), 0.5);
+      if (now > STILL_FALLING * before) {
+        return;
+      }
+      before = now;
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.octet.internal.cli;
 
 import dev.octet.OctetException;
+import dev.octet.internal.quantize.recipe.Spelling;
 import dev.octet.internal.tensor.Budget;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -33,13 +34,7 @@ record Failures(Terminal terminal) {
       if (option) {
         names.addAll(command.negatedOptionsMap().keySet());
       }
-      hint =
-          unmatched.getSuggestions().stream()
-                  .filter(names::contains)
-                  .findFirst()
-                  .map(name -> "Did you mean " + name + "? ")
-                  .orElse("")
-              + hint;
+      problem += Spelling.hint(typed.replaceFirst("=.*", ""), names);
     }
     terminal.message("octet: " + problem);
     terminal.message(hint);

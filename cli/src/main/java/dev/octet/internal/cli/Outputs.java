@@ -7,13 +7,27 @@ import dev.octet.onnx.Onnx;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Guards for the files that commands write. They run before the work, so that none is wasted. */
 final class Outputs {
   private Outputs() {}
 
-  /** Refuses a target that is an input or a folder, or that cannot be created. */
-  static void requireWritable(Path target, Collection<Path> inputs) {
+  /** Refuses targets that are inputs, folders or each other, or that cannot be created. */
+  static void requireWritable(List<Path> targets, Collection<Path> inputs) {
+    Set<Path> seen = new HashSet<>();
+    for (Path target : targets) {
+      requireWritable(target, inputs);
+      if (!seen.add(target.toAbsolutePath().normalize())) {
+        throw new OctetException(
+            target + ": two outputs would be written here; choose another name");
+      }
+    }
+  }
+
+  private static void requireWritable(Path target, Collection<Path> inputs) {
     AtomicFile.refuseToOverwrite(target, inputs);
     if (Files.isDirectory(target)) {
       throw new OctetException(target + ": this is a folder; give the name of a file to write");

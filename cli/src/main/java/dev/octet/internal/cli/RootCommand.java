@@ -17,7 +17,16 @@ import picocli.CommandLine.Spec;
     description = "Quantizes ONNX models and runs them, in pure Java.",
     versionProvider = RootCommand.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {InspectCommand.class, CheckCommand.class, EdgeCommand.class},
+    subcommands = {
+      DemoCommand.class,
+      InspectCommand.class,
+      RunCommand.class,
+      QuantizeCommand.class,
+      CompareCommand.class,
+      BenchCommand.class,
+      CheckCommand.class,
+      EdgeCommand.class
+    },
     footer = {
       "%nExamples:",
       "  octet demo",

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 public final class ModelPair implements AutoCloseable {
   private final Side reference;
   private final Side candidate;
-  private final Map<TensorInfo, TensorInfo> inputs;
   private final Map<TensorInfo, TensorInfo> outputs;
   private final List<OutputTally> tallies = new ArrayList<>();
   private final int labelCount;
@@ -37,7 +36,7 @@ public final class ModelPair implements AutoCloseable {
         return new Side(
             role,
             Session.open(model, options),
-            Optional.ofNullable(labels).map(AccuracyTally::new));
+            Optional.ofNullable(labels).map(classes -> new AccuracyTally(classes, model)));
       } catch (OctetException e) {
         throw e.at(role);
       }
@@ -61,7 +60,6 @@ public final class ModelPair implements AutoCloseable {
       Model candidateModel,
       SessionOptions options,
       long @Nullable [] labels) {
-    inputs = match(referenceModel.inputs(), candidateModel.inputs());
     outputs = match(referenceModel.outputs(), candidateModel.outputs());
     if (outputs.isEmpty()) {
       throw new OctetException(
@@ -117,16 +115,20 @@ public final class ModelPair implements AutoCloseable {
         : input.type().isFloat() ? values.cast(input.type()) : values;
   }
 
-  public Map<String, Tensor> candidateInputs(Map<String, Tensor> sample) {
+  /** Returns a sample of the reference as the candidate takes it. */
+  public static Map<String, Tensor> inputsFor(
+      Model candidate, Model reference, Map<String, Tensor> sample) {
     Map<String, Tensor> adapted = new HashMap<>();
-    inputs.forEach(
-        (ours, theirs) -> {
-          Tensor given = sample.get(ours.name());
-          if (given != null) {
-            adapted.put(
-                theirs.name(), stored(theirs, ours.isQuantized() ? ours.dequantize(given) : given));
-          }
-        });
+    match(reference.inputs(), candidate.inputs())
+        .forEach(
+            (ours, theirs) -> {
+              Tensor given = sample.get(ours.name());
+              if (given != null) {
+                adapted.put(
+                    theirs.name(),
+                    stored(theirs, ours.isQuantized() ? ours.dequantize(given) : given));
+              }
+            });
     return adapted;
   }
 

@@ -55,7 +55,7 @@ record Segment(Anchor end, List<Anchor> starts, List<Node> nodes) {
   }
 
   private boolean isLayer() {
-    return end.encoding().isPresent() || rounds() || first(WEIGHTED).isPresent();
+    return rounds() || first(WEIGHTED).isPresent();
   }
 
   /** A DequantizeLinear of the layer before adds no error of its own. */

@@ -13,7 +13,7 @@ public final class Spelling {
     return canonical(constant.name());
   }
 
-  static String canonical(String text) {
+  public static String canonical(String text) {
     return text.strip().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
