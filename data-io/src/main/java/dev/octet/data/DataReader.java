@@ -8,9 +8,11 @@ import dev.octet.internal.data.Entry;
 import dev.octet.internal.data.EntryFinder;
 import dev.octet.internal.data.Feeds;
 import dev.octet.internal.data.ModelInputs;
+import dev.octet.text.Tokenizer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads samples from files and fits them to a model's inputs. Instances are immutable.
@@ -20,31 +22,38 @@ import java.util.Map;
  */
 public final class DataReader {
   private final Preprocessing preprocessing;
+  private final @Nullable Tokenizer tokenizer;
   private final Limits limits;
 
-  private DataReader(Preprocessing preprocessing, Limits limits) {
+  private DataReader(Preprocessing preprocessing, @Nullable Tokenizer tokenizer, Limits limits) {
+    this.tokenizer = tokenizer;
     this.preprocessing = preprocessing;
     this.limits = limits;
   }
 
   /** Returns a reader with no preprocessing and the default limits. */
   public static DataReader defaults() {
-    return new DataReader(Preprocessing.none(), Limits.defaults());
+    return new DataReader(Preprocessing.none(), null, Limits.defaults());
   }
 
   /** Sets how images are prepared. */
   public DataReader withPreprocessing(Preprocessing other) {
-    return new DataReader(other, limits);
+    return new DataReader(other, tokenizer, limits);
+  }
+
+  /** Sets the tokenizer for a {@code .txt} file with one text a line. */
+  public DataReader withTokenizer(Tokenizer other) {
+    return new DataReader(preprocessing, other, limits);
   }
 
   /** Sets the bounds on arrays, archives and images. */
   public DataReader withLimits(Limits other) {
-    return new DataReader(preprocessing, other);
+    return new DataReader(preprocessing, tokenizer, other);
   }
 
   /** Returns the samples in one file or folder, as {@link #samples(Model, List)} does. */
   public Samples samples(Model model, Path data) {
-    return open(finder(model).in(data), data.toString(), Cutting.SAMPLES);
+    return open(finder(model, Cutting.SAMPLES).in(data), data.toString(), Cutting.SAMPLES);
   }
 
   /**
@@ -52,23 +61,26 @@ public final class DataReader {
    * single samples, or into the model's fixed batch. A sample with a NaN is refused.
    */
   public Samples samples(Model model, List<String> data) {
-    return open(finder(model).named(data), String.join(", ", data), Cutting.SAMPLES);
+    return open(
+        finder(model, Cutting.SAMPLES).named(data), String.join(", ", data), Cutting.SAMPLES);
   }
 
   /** Returns data for inference: an array is cut only if the model cannot take it whole. */
   public Samples batches(Model model, List<String> data) {
-    return open(finder(model).named(data), String.join(", ", data), Cutting.IF_NEEDED);
+    return open(
+        finder(model, Cutting.IF_NEEDED).named(data), String.join(", ", data), Cutting.IF_NEEDED);
   }
 
   /** Returns all the data as the inputs of one run. */
   public Map<String, Tensor> whole(Model model, List<String> data) {
-    List<Entry> entries = finder(model).named(data);
+    List<Entry> entries = finder(model, Cutting.IF_NEEDED).named(data);
     String place = String.join(", ", data);
     return Samples.tensors(Feeds.of(entries, place, Cutting.IF_NEEDED).joined(limits));
   }
 
-  private EntryFinder finder(Model model) {
-    return new EntryFinder(new ModelInputs(model.inputs()), preprocessing.recipe(), limits);
+  private EntryFinder finder(Model model, Cutting cutting) {
+    return new EntryFinder(
+        new ModelInputs(model.inputs()), preprocessing.recipe(), tokenizer, cutting, limits);
   }
 
   private Samples open(List<Entry> entries, String place, Cutting cutting) {

@@ -52,7 +52,9 @@ public final class ArrayFiles {
     }
     throw new OctetException(
         "not a .npy, .npz or .pb file of arrays"
-            + FileKinds.explain(head).map(kind -> ": " + kind).orElse("; save it with np.save"));
+            + FileKinds.explain(head)
+                .map(kind -> ": " + kind)
+                .orElse("; data is arrays saved with np.save, images, or a .txt of texts"));
   }
 
   /** Unlike a channel's stream, this kind is closed by the collector if a pass is abandoned. */

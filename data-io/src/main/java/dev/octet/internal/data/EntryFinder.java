@@ -4,6 +4,7 @@ import dev.octet.Limits;
 import dev.octet.OctetException;
 import dev.octet.TensorInfo;
 import dev.octet.internal.image.ImageRecipe;
+import dev.octet.text.Tokenizer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -19,7 +20,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the data that the arguments of a command name. */
-public record EntryFinder(ModelInputs inputs, ImageRecipe recipe, Limits limits) {
+public record EntryFinder(
+    ModelInputs inputs,
+    ImageRecipe recipe,
+    @Nullable Tokenizer tokenizer,
+    Cutting cutting,
+    Limits limits) {
   private static final Pattern INPUT_FILE = Pattern.compile("input_(\\d{1,6})\\.pb");
   private static final Pattern DATA_SET = Pattern.compile("test_data_set_\\d+");
 
@@ -60,7 +66,17 @@ public record EntryFinder(ModelInputs inputs, ImageRecipe recipe, Limits limits)
     if (!Files.exists(path)) {
       throw new OctetException(path + ": no such file or folder");
     }
+    if (FileNames.extension(path).equals("txt") && input == null) {
+      return texts(path);
+    }
     return List.of(file(path, FileNames.name(path), input, false));
+  }
+
+  private List<Entry> texts(Path file) {
+    if (tokenizer == null) {
+      throw new OctetException(file + ": text needs a tokenizer; set --tokenizer tokenizer.json");
+    }
+    return TextLines.entries(file, tokenizer, inputs.all(), cutting, limits);
   }
 
   private List<Entry> folder(Path folder, @Nullable TensorInfo input) {

@@ -179,7 +179,7 @@ public final class LabelFile {
     return value >= 0 && value == (int) value;
   }
 
-  private static String trim(String text) {
+  static String trim(String text) {
     int from = 0;
     int to = text.length();
     while (from < to && SEPARATORS.indexOf(text.charAt(from)) >= 0) {

@@ -1,5 +1,6 @@
 package dev.octet.internal.data;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +14,7 @@ final class LabelNames {
 
   LabelNames(List<String> names) {
     for (int i = 0; i < names.size(); i++) {
-      String name = names.get(i);
+      String name = plain(names.get(i));
       String file = name.substring(name.lastIndexOf('/') + 1);
       add(exact, name, i);
       for (String alias : new HashSet<>(List.of(file, stem(name), stem(file)))) {
@@ -24,7 +25,8 @@ final class LabelNames {
     shortened.values().removeIf(samples -> samples.size() > 1);
   }
 
-  List<Integer> samplesCalled(String name) {
+  List<Integer> samplesCalled(String written) {
+    String name = plain(written);
     List<Integer> samples = exact.getOrDefault(name, shortened.get(name));
     String path = name.replace('\\', '/');
     // The labels may give a path that starts above the folder of samples.
@@ -34,6 +36,11 @@ final class LabelNames {
       from = slash < 0 ? -1 : slash + 1;
     }
     return samples == null ? List.of() : samples;
+  }
+
+  /** Removes what a spreadsheet or a file system may have changed on the way. */
+  private static String plain(String name) {
+    return LabelFile.trim(Normalizer.normalize(name, Normalizer.Form.NFC).replace("\"", ""));
   }
 
   private static void add(Map<String, List<Integer>> index, String name, int sample) {

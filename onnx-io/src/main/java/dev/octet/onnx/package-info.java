@@ -1,0 +1,2 @@
+/** Reads and writes ONNX files. */
+package dev.octet.onnx;
