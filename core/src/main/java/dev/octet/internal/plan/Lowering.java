@@ -29,10 +29,10 @@ import java.util.stream.Stream;
  * The rewrites between a model as written and the graph that a session runs. Up to the last two
  * passes they mirror ONNX Runtime's optimizer, in its order, because fusing changes how sums round.
  */
-final class Lowering {
+public final class Lowering {
   private Lowering() {}
 
-  static Graph apply(ModelDef normalized, Settings settings) {
+  public static Graph apply(ModelDef normalized, Settings settings) {
     Target target = settings.target();
     Graph graph =
         Rewriter.apply(

@@ -9,17 +9,15 @@ import java.util.Arrays;
  * filters times the unfolded input. Which order of sums that takes depends on the shapes.
  */
 public final class Convolution {
-  /** Unfolded values in one task of a single-filter convolution; shared rows make it fewer. */
-  private static final int BAND_ELEMENTS = 12 * 1024;
 
-  private static final int SHORTEST_BAND = 64;
   private static final int NINE_TAPS = 9;
   private static final int COLUMN_SLOT = Gemm.FIRST_SLOT;
+  private static final int WEIGHTS_SLOT = Gemm.FIRST_SLOT + 1;
 
   private final FloatKernels kernels;
   private final Gemm gemm;
   private final Taps taps;
-  private final int groups;
+
   private final int channels;
   private final int filters;
   private final int depth;
@@ -34,7 +32,7 @@ public final class Convolution {
     this.kernels = kernels;
     this.gemm = new Gemm(kernels);
     this.taps = taps;
-    this.groups = groups;
+
     this.channels = channels;
     this.filters = filters;
     depth = channels * taps.count();
@@ -45,8 +43,17 @@ public final class Convolution {
     Arrays.setAll(weightStarts, batch -> batch % groups * filters * depth);
   }
 
-  /** Convolves {@code x} with the filters {@code w}. The stage's row bias is the filters' bias. */
-  public void run(float[] x, float[] w, OutputStage stage, float[] y, Workers workers) {
+  /** Views the filters of all groups as {@link #run} takes them. */
+  public Matrix filters(float[] w) {
+    return Matrix.of(w, weightStarts, filters, depth);
+  }
+
+  /**
+   * Convolves {@code x}. The stage's row bias is the filters' bias.
+   *
+   * @param w from {@link #filters}, or packed if there is one group with many filters
+   */
+  public void run(float[] x, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
     boolean direct = taps.rank() == 2 && taps.isDenseAndUnpadded();
     if (taps.count() == 1 && taps.isDenseAndUnpadded()
         || direct && channels == 1 && !taps.spansRows() && taps.spansColumn()) {
@@ -69,20 +76,21 @@ public final class Convolution {
           y,
           workers);
     } else if (filters == 1) {
-      singleFilters(new Unfolded(x, channels, taps, positions), w, stage, y, workers);
+      singleFilters(
+          new Unfolded(x, channels, taps, positions), ((Matrix) w).data(), stage, y, workers);
     } else {
       manyFilters(x, w, stage, y, workers);
     }
   }
 
   private void multiply(
-      float[] w,
+      LeftOperand left,
       RightOperand right,
       SumOrder order,
       OutputStage stage,
       float[] y,
       Workers workers) {
-    Matrix left = Matrix.of(w, weightStarts, filters, depth);
+
     Matrix result = new Matrix(y, outputStarts, filters, right.columns(), positions, 1);
     gemm.multiply(new Product(left, right, result, order, 1f, false, stage), workers);
   }
@@ -91,7 +99,8 @@ public final class Convolution {
    * ONNX Runtime takes the positions in slices unless the filters outnumber them, and a last slice
    * of one position is a matrix-vector product, as is an output of one position.
    */
-  private void manyFilters(float[] x, float[] w, OutputStage stage, float[] y, Workers workers) {
+  private void manyFilters(
+      float[] x, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
     SumOrder order = SumOrder.blocks(positions, depth);
     boolean sliced = filters <= positions && taps.rank() <= 3;
     boolean loneLast =
@@ -110,25 +119,27 @@ public final class Convolution {
   private void lastPosition(
       Unfolded unfolded,
       int batch,
-      float[] w,
+      LeftOperand w,
       int block,
       OutputStage stage,
       float[] y,
       Scratch scratch) {
-    int[] rows = scratch.ints(Gemm.OPERAND_SLOT, depth);
-    float[] buffer = unfolded.unfoldAll(batch, positions - 1, 1, rows, scratch);
+    Unfolding unfolding = taps.unfolding(positions - 1, 1, scratch);
+    int[] rows = unfolded.rows(unfolding, scratch);
+    float[] buffer = unfolding.buffer(channels, scratch);
+    unfolded.unfoldAll(unfolding, batch, buffer);
+    float[] weights = scratch.floats(WEIGHTS_SLOT, depth);
     float[] column = scratch.floats(COLUMN_SLOT, depth);
     for (int k = 0; k < depth; k++) {
       column[k] = buffer[rows[k]];
     }
     for (int filter = 0; filter < filters; filter++) {
       int at = outputStarts[batch] + (filter + 1) * positions - 1;
-      int weights = weightStarts[batch] + filter * depth;
+      w.copyRow(batch, filter, 0, weights, 0, depth);
       y[at] = 0f;
       for (int k = 0; k < depth; k += block) {
         y[at] +=
-            VectorProduct.dot(
-                w, weights + k, column, k, Math.min(block, depth - k), filter, filters);
+            VectorProduct.dot(weights, k, column, k, Math.min(block, depth - k), filter, filters);
       }
       stage.apply(kernels.rows(), y, at, batch * filters + filter, positions - 1, y, at, 1);
     }
@@ -137,44 +148,29 @@ public final class Convolution {
   /** Depthwise convolution, and any other with one filter a group. */
   private void singleFilters(
       Unfolded unfolded, float[] w, OutputStage stage, float[] y, Workers workers) {
-    int longest = Math.max(SHORTEST_BAND, BAND_ELEMENTS / Math.max(depth, 1));
-    int band =
-        Tiling.roundUp(
-            Tiling.parts(positions, Tiling.parts(positions, longest)), WindowKernels.OVERRUN);
-    int bands = Tiling.parts(positions, band);
-    int units = outputStarts.length * bands;
-    int unitsPerTask = Math.max(1, 4 * longest / band);
-    workers.forEach(
-        Tiling.parts(units, unitsPerTask),
-        4L * outputStarts.length * positions * depth,
-        (task, scratch) -> {
-          int end = (int) Math.min(units, (task + 1L) * unitsPerTask);
-          for (int unit = task * unitsPerTask; unit < end; unit++) {
-            int position = unit % bands * band;
-            filterBand(
-                unfolded,
-                unit / bands,
-                position,
-                Math.min(band, positions - position),
-                w,
-                stage,
-                y,
-                scratch);
+    Bands bands = Bands.of(outputStarts.length, positions, depth, workers.threads());
+    bands.forEach(
+        workers,
+        (first, end, position, n, scratch) -> {
+          Unfolding unfolding = taps.unfolding(position, n, scratch);
+          int[] rows = unfolded.rows(unfolding, scratch);
+          float[] buffer = unfolding.buffer(channels, scratch);
+          for (int batch = first; batch < end; batch++) {
+            unfolded.unfoldAll(unfolding, batch, buffer);
+            filterBand(buffer, rows, batch, position, n, w, stage, y);
           }
         });
   }
 
   private void filterBand(
-      Unfolded unfolded,
+      float[] buffer,
+      int[] rows,
       int batch,
       int position,
       int n,
       float[] w,
       OutputStage stage,
-      float[] y,
-      Scratch scratch) {
-    int[] rows = scratch.ints(Gemm.OPERAND_SLOT, depth);
-    float[] buffer = unfolded.unfoldAll(batch, position, n, rows, scratch);
+      float[] y) {
     int at = outputStarts[batch] + position;
     if (depth == NINE_TAPS && stage.residual() == null) {
       Activation activation = stage.activation();
@@ -185,7 +181,7 @@ public final class Convolution {
               weightStarts[batch],
               buffer,
               rows,
-              stage.shift(batch % groups),
+              stage.shift(batch),
               activation.low(),
               activation.high(),
               y,

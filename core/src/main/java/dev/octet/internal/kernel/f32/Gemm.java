@@ -1,7 +1,6 @@
 package dev.octet.internal.kernel.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.MAX_DEPTH;
 import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
 
@@ -30,9 +29,6 @@ public final class Gemm {
 
   /** The slot that an operand may use while it packs. */
   static final int OPERAND_SLOT = FIRST_SLOT + 3;
-
-  /** Half of a small second-level cache. */
-  private static final int BLOCK_ELEMENTS = 64 * 1024;
 
   /** Keeps panels from starting in the same cache set. */
   private static final int PANEL_GAP = 16;
@@ -109,9 +105,7 @@ public final class Gemm {
     int rowEnd = row + Math.min(tiling.rows(), product.result().rows() - row);
     int columns = Math.min(tiling.columns(), product.result().columns() - column);
     int k = product.left().columns();
-    int block = product.order().block();
-    int maxDepth =
-        Math.max(1, Math.min(MAX_DEPTH, BLOCK_ELEMENTS / tiling.columns()) / block) * block;
+    int maxDepth = Math.max(PackedStrips.DEPTH, product.order().block());
     int from = 0;
     do {
       int depth = Math.min(maxDepth, k - from);
@@ -145,24 +139,30 @@ public final class Gemm {
           .right()
           .pack(products, batch, from, depth, column, columns, panels, panelStride, scratch);
     }
-    float[] left = scratch.floats(LEFT_SLOT, STRIP_ROWS * LEFT_STRIDE);
-    float[] sums = scratch.floats(SUMS_SLOT, ProductKernels.SUMS_LENGTH);
-    boolean fresh = from == 0 && !product.accumulates();
-    boolean last = from + depth == product.left().columns();
     int block = product.order().block();
+    PackedStrips strips =
+        product.left() instanceof PackedStrips packed && block <= PackedStrips.DEPTH
+            ? packed
+            : null;
+    float[] left =
+        strips != null ? strips.data() : scratch.floats(LEFT_SLOT, STRIP_ROWS * LEFT_STRIDE);
+    // With a single pass, all strips can share one set of sums in the first-level cache.
+    int sumStep = depth == product.left().columns() ? 0 : SUM_STRIDE;
+    float[] sums =
+        scratch.floats(SUMS_SLOT, (rowEnd - firstRow) * sumStep + STRIP_ROWS * SUM_STRIDE);
     for (int row = firstRow; row < rowEnd; row += STRIP_ROWS) {
       int rows = Math.min(STRIP_ROWS, rowEnd - row);
-      copyRows(product.left(), batch, row, rows, from, depth, left, LEFT_STRIDE);
-      if (!fresh) {
-        copyRows(product.result(), batch, row, rows, column, columns, sums, SUM_STRIDE);
-      } else if (depth == 0) {
-        Arrays.fill(sums, 0f);
+      int sumAt = (row - firstRow) * sumStep;
+      int leftAt = strips != null ? strips.index(row, from) : 0;
+      for (int i = 0; strips == null && i < rows; i++) {
+        product.left().copyRow(batch, row + i, from, left, i * LEFT_STRIDE, depth);
       }
+      boolean fresh = from == 0 && !begin(product, batch, row, rows, column, columns, sums, sumAt);
       for (int k = 0; k < depth; k += block) {
         products.multiply(
             left,
-            k,
-            Math.min(k + block, depth),
+            leftAt + k,
+            leftAt + Math.min(k + block, depth),
             rows,
             panels,
             panelAt + k * width,
@@ -170,39 +170,38 @@ public final class Gemm {
             columns,
             product.alpha(),
             fresh && k == 0,
-            sums);
+            sums,
+            sumAt);
       }
-      store(product, batch, row, rows, column, columns, sums, last);
+      if (from + depth == product.left().columns()) {
+        finish(product, batch, row, rows, column, columns, sums, sumAt);
+      }
     }
   }
 
-  private static void copyRows(
-      Matrix source, int batch, int row, int rows, int column, int n, float[] into, int stride) {
-    for (int i = 0; i < rows; i++) {
-      source.copyRow(batch, row + i, column, into, i * stride, n);
+  /** Sets a strip's sums to what they start from, or returns false if the first block sets them. */
+  private static boolean begin(
+      Product product, int batch, int row, int rows, int column, int n, float[] sums, int sumAt) {
+    if (product.accumulates()) {
+      for (int i = 0; i < rows; i++) {
+        product.result().copyRow(batch, row + i, column, sums, sumAt + i * SUM_STRIDE, n);
+      }
+    } else if (product.left().columns() == 0) {
+      Arrays.fill(sums, 0, rows * SUM_STRIDE, 0f);
     }
+    return product.accumulates();
   }
 
-  private void store(
-      Product product,
-      int batch,
-      int row,
-      int rows,
-      int column,
-      int n,
-      float[] sums,
-      boolean last) {
+  private void finish(
+      Product product, int batch, int row, int rows, int column, int n, float[] sums, int sumAt) {
     Matrix result = product.result();
     for (int i = 0; i < rows; i++) {
       int at = result.index(batch, row + i, column);
-      if (last) {
-        int batchRow = batch * result.rows() + row + i;
-        product
-            .stage()
-            .apply(kernels.rows(), sums, i * SUM_STRIDE, batchRow, column, result.data(), at, n);
-      } else {
-        System.arraycopy(sums, i * SUM_STRIDE, result.data(), at, n);
-      }
+      int batchRow = batch * result.rows() + row + i;
+      product
+          .stage()
+          .apply(
+              kernels.rows(), sums, sumAt + i * SUM_STRIDE, batchRow, column, result.data(), at, n);
     }
   }
 }

@@ -9,7 +9,7 @@ import java.util.Arrays;
  */
 public record Matrix(
     float[] data, int[] starts, int rows, int columns, int rowStride, int columnStride)
-    implements RightOperand {
+    implements LeftOperand, RightOperand {
   /** Views one dense row-major matrix. */
   public static Matrix of(float[] data, int offset, int rows, int columns) {
     return of(data, new int[] {offset}, rows, columns);
@@ -41,8 +41,8 @@ public record Matrix(
     return starts[batch] + row * rowStride + column * columnStride;
   }
 
-  /** Copies {@code n} elements of a row to adjacent places. */
-  void copyRow(int batch, int row, int column, float[] into, int at, int n) {
+  @Override
+  public void copyRow(int batch, int row, int column, float[] into, int at, int n) {
     int from = index(batch, row, column);
     if (columnStride == 1) {
       System.arraycopy(data, from, into, at, n);

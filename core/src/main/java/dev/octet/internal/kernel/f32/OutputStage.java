@@ -19,7 +19,7 @@ public record OutputStage(
 
   /** Returns what to add to a row, counted across batches; {@code -0f} changes nothing. */
   float shift(int row) {
-    return rowBias == null ? -0f : rowBias[row % rowBias.length];
+    return rowBias == null ? -0f : rowBias[row < rowBias.length ? row : row % rowBias.length];
   }
 
   /** Finishes {@code n} sums of one row into {@code y}. It may overwrite the sums. */

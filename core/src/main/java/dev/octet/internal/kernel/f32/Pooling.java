@@ -6,11 +6,7 @@ import java.util.Arrays;
 
 /** Maxima and averages under a sliding window, over each of several planes. */
 public record Pooling(FloatKernels kernels, Taps taps, int planes) {
-  /** Unfolded values at a time, which stay in the first-level cache. */
-  private static final int BAND_ELEMENTS = 8 * 1024;
-
-  private static final int BUFFER_SLOT = 0;
-  private static final int CHAIN_SLOT = 1;
+  private static final int CHAIN_SLOT = 0;
 
   /** Combines the unfolded rows of {@code n} positions. */
   @FunctionalInterface
@@ -60,19 +56,17 @@ public record Pooling(FloatKernels kernels, Taps taps, int planes) {
 
   private void forEachBand(float[] x, float padding, Workers workers, Band band) {
     int positions = taps.outputSize();
-    int longest =
-        Math.max(WindowKernels.OVERRUN, (BAND_ELEMENTS / taps.count()) & -WindowKernels.OVERRUN);
-    workers.forEach(
-        planes,
-        4L * planes * positions * taps.count(),
-        (plane, scratch) -> {
-          float[] buffer = scratch.floats(BUFFER_SLOT, taps.room(longest));
-          int[] rows = scratch.ints(BUFFER_SLOT, taps.count());
-          for (int position = 0; position < positions; position += longest) {
-            int n = Math.min(longest, positions - position);
-            taps.unfold(x, plane * taps.inputSize(), position, n, padding, buffer, 0, rows, 0);
-            band.reduce(buffer, rows, position, plane * positions + position, n, scratch);
-          }
-        });
+    Bands.of(planes, positions, taps.count(), workers.threads())
+        .forEach(
+            workers,
+            (first, end, position, n, scratch) -> {
+              Unfolding unfolding = taps.unfolding(position, n, scratch);
+              float[] buffer = unfolding.buffer(1, scratch);
+              for (int plane = first; plane < end; plane++) {
+                unfolding.apply(x, plane * taps.inputSize(), padding, buffer, 0);
+                band.reduce(
+                    buffer, unfolding.rows(), position, plane * positions + position, n, scratch);
+              }
+            });
   }
 }

@@ -6,14 +6,15 @@ import java.util.Arrays;
  * Matrix tiles as loops that the JIT vectorizes by itself.
  *
  * <p>It does so only when all indices in a loop differ by constants, so a few panel rows at a time
- * are first copied to a fixed place behind the sums.
+ * are first copied to an array of their own.
  */
 final class PortableProducts implements ProductKernels {
   private static final int WIDTH = MAX_COLUMNS;
   private static final int TERMS = 4;
-  private static final int STAGE = STRIP_ROWS * SUM_STRIDE;
-  private static final ThreadLocal<float[][]> CHAINS =
-      ThreadLocal.withInitial(() -> new float[STRIP_ROWS][WIDTH]);
+
+  /** A chain of sums for each row of a strip, and then the staged panel rows. */
+  private static final ThreadLocal<float[][]> WORK =
+      ThreadLocal.withInitial(() -> new float[STRIP_ROWS + 1][TERMS * WIDTH]);
 
   @Override
   public int panelWidth() {
@@ -39,26 +40,28 @@ final class PortableProducts implements ProductKernels {
       int columns,
       float alpha,
       boolean first,
-      float[] sums) {
-    float[][] chains = CHAINS.get();
+      float[] sums,
+      int sumAt) {
+    float[][] chains = WORK.get();
+    float[] staged = chains[STRIP_ROWS];
     for (int row = 0; row < rows; row++) {
       Arrays.fill(chains[row], 0, columns, 0f);
     }
     int k = from;
     for (; k + TERMS <= to; k += TERMS) {
-      System.arraycopy(panels, panelAt + (k - from) * WIDTH, sums, STAGE, TERMS * WIDTH);
+      System.arraycopy(panels, panelAt + (k - from) * WIDTH, staged, 0, TERMS * WIDTH);
       for (int row = 0; row < rows; row++) {
-        addFourTerms(left, row * LEFT_STRIDE + k, sums, chains[row], columns);
+        addFourTerms(left, row * LEFT_STRIDE + k, staged, chains[row], columns);
       }
     }
     for (; k < to; k++) {
-      System.arraycopy(panels, panelAt + (k - from) * WIDTH, sums, STAGE, columns);
+      System.arraycopy(panels, panelAt + (k - from) * WIDTH, staged, 0, columns);
       for (int row = 0; row < rows; row++) {
-        addTerm(left[row * LEFT_STRIDE + k], sums, chains[row], columns);
+        addTerm(left[row * LEFT_STRIDE + k], staged, chains[row], columns);
       }
     }
     for (int row = 0; row < rows; row++) {
-      addChain(chains[row], alpha, first, sums, row * SUM_STRIDE, columns);
+      addChain(chains[row], alpha, first, sums, sumAt + row * SUM_STRIDE, columns);
     }
   }
 
@@ -68,16 +71,16 @@ final class PortableProducts implements ProductKernels {
     float a2 = left[at + 2];
     float a3 = left[at + 3];
     for (int j = 0; j < n; j++) {
-      float t = Math.fma(a0, staged[STAGE + j], chain[j]);
-      t = Math.fma(a1, staged[STAGE + WIDTH + j], t);
-      t = Math.fma(a2, staged[STAGE + 2 * WIDTH + j], t);
-      chain[j] = Math.fma(a3, staged[STAGE + 3 * WIDTH + j], t);
+      float t = Math.fma(a0, staged[j], chain[j]);
+      t = Math.fma(a1, staged[WIDTH + j], t);
+      t = Math.fma(a2, staged[2 * WIDTH + j], t);
+      chain[j] = Math.fma(a3, staged[3 * WIDTH + j], t);
     }
   }
 
   private static void addTerm(float a, float[] staged, float[] chain, int n) {
     for (int j = 0; j < n; j++) {
-      chain[j] = Math.fma(a, staged[STAGE + j], chain[j]);
+      chain[j] = Math.fma(a, staged[j], chain[j]);
     }
   }
 

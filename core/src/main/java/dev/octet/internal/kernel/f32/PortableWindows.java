@@ -70,9 +70,12 @@ public final class PortableWindows implements WindowKernels {
   }
 
   @Override
-  public void takeEveryOther(float[] x, int xAt, float[] y, int yAt, int n) {
-    for (int i = 0; i < n; i++) {
-      y[yAt + i] = x[xAt + 2 * i];
+  public void takeEveryOther(
+      float[] x, int xAt, int xStep, float[] y, int yAt, int yStep, int n, int rows) {
+    for (int row = 0; row < rows; row++) {
+      for (int i = 0, from = xAt + row * xStep, to = yAt + row * yStep; i < n; i++) {
+        y[to + i] = x[from + 2 * i];
+      }
     }
   }
 }

@@ -4,10 +4,11 @@ package dev.octet.internal.kernel.f32;
  * {@code result = stage(alpha * left * right)}, with the old result added if it accumulates, for
  * each matrix of the result. The result's rows are contiguous and overlap neither operand.
  *
+ * @param left a {@link Matrix} if the order is by fours
  * @param right a {@link Matrix} unless the order is by blocks
  */
 public record Product(
-    Matrix left,
+    LeftOperand left,
     RightOperand right,
     Matrix result,
     SumOrder order,

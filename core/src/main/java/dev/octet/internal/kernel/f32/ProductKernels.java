@@ -22,9 +22,6 @@ public interface ProductKernels {
   /** The distance between rows of sums. */
   int SUM_STRIDE = MAX_COLUMNS + 16;
 
-  /** The length of the array of sums: the strip's rows, then working space for the kernel. */
-  int SUMS_LENGTH = 2 * STRIP_ROWS * SUM_STRIDE;
-
   /** The columns in a panel. A panel stores its rows one after another. */
   int panelWidth();
 
@@ -52,5 +49,6 @@ public interface ProductKernels {
       int columns,
       float alpha,
       boolean first,
-      float[] sums);
+      float[] sums,
+      int sumAt);
 }

@@ -1,5 +1,6 @@
 package dev.octet.internal.kernel.f32;
 
+import dev.octet.internal.kernel.Scratch;
 import java.util.Arrays;
 
 /**
@@ -110,101 +111,45 @@ public final class Taps {
     return input[last];
   }
 
-  /** Returns the room that {@link #unfold} needs for {@code n} positions. */
-  int room(int n) {
-    return Math.addExact(Math.multiplyExact(count, n), 2 * WindowKernels.OVERRUN);
-  }
-
-  /**
-   * Unfolds the channel at {@code x[xAt]} for {@code n} positions into {@code buffer}, and notes
-   * where each tap's row starts in {@code rows}. Returns the end of what it wrote.
-   */
-  int unfold(
-      float[] x,
-      int xAt,
-      int position,
-      int n,
-      float padding,
-      float[] buffer,
-      int bufferAt,
-      int[] rows,
-      int rowsAt) {
+  /** Works out the copies for {@code n} positions from the given one on. */
+  Unfolding unfolding(int position, int n, Scratch scratch) {
+    int sourceStep = (int) Math.min(inputSize, (long) strides[last - 1] * input[last]);
+    Unfolding unfolding =
+        new Unfolding(kernels, count, n, strides[last], sourceStep, output[last], scratch);
     int width = kernel[last];
     int height = count / width;
     int apart = step < n ? Math.min(period, height) : height;
-    int at = bufferAt;
     for (int top = 0; top < apart; top++) {
       int sharing = (height - 1 - top) / apart;
-      int length = n + (int) (sharing * step);
-      for (int column = 0; column < width; column++, at += length) {
-        fill(x, xAt, top, column, position, length, padding, buffer, at);
+      for (int column = 0; column < width; column++) {
         for (int i = 0; i <= sharing; i++) {
-          rows[rowsAt + (top + i * apart) * width + column] = at + (int) (i * step);
+          unfolding.rows()[(top + i * apart) * width + column] =
+              unfolding.length() + (int) (i * step);
         }
+        append(unfolding, top, column, position, n + (int) (sharing * step));
       }
     }
-    return at;
+    return unfolding;
   }
 
-  private void fill(
-      float[] x,
-      int xAt,
-      int tapRow,
-      int tapColumn,
-      int position,
-      int n,
-      float padding,
-      float[] y,
-      int yAt) {
+  private void append(Unfolding unfolding, int tapRow, int tapColumn, int position, int n) {
     int width = output[last];
     int stride = strides[last];
     int shift = tapColumn * dilations[last] - pads[last];
-    int inside = shift >= 0 ? 0 : Math.min(width, (-shift - 1) / stride + 1);
-    int beyond = shift >= input[last] ? 0 : Math.min(width, (input[last] - 1 - shift) / stride + 1);
-    if (last == 1 && stride == 1 && strides[0] == 1 && width == input[1] && inside < beyond) {
-      long offset = (long) (tapRow * dilations[0] - pads[0]) * width + shift;
-      copyShifted(x, xAt, position + offset, n, padding, y, yAt);
-      padEdges(position, n, inside, beyond, padding, y, yAt);
-      return;
-    }
+    int inside = shift >= 0 ? 0 : (-shift - 1) / stride + 1;
+    int beyond = shift >= input[last] ? 0 : (input[last] - 1 - shift) / stride + 1;
     int row = position / width;
     for (int done = 0, from = position % width; done < n; row++, from = 0) {
       int to = from + Math.min(width - from, n - done);
       int source = sourceRow(row, tapRow);
       int start = source < 0 ? to : Math.min(Math.max(from, inside), to);
       int end = Math.max(start, Math.min(to, beyond));
-      int origin = yAt + done - from;
+      unfolding.pad(start - from);
       if (start < end) {
-        gather(x, xAt + source + start * stride + shift, stride, y, origin + start, end - start);
+        unfolding.copy(source + start * stride + shift, end - start);
       }
-      pad(y, origin + from, origin + start, padding);
-      pad(y, origin + end, origin + to, padding);
+      unfolding.pad(to - end);
       done += to - from;
-    }
-  }
-
-  /** When input and output rows are equally long, a tap sees the whole plane shifted. */
-  private void copyShifted(
-      float[] x, int xAt, long from, int n, float padding, float[] y, int yAt) {
-    int start = (int) Math.min(n, Math.max(0, -from));
-    int end = (int) Math.max(start, Math.min(n, inputSize - from));
-    if (start < end) {
-      System.arraycopy(x, xAt + (int) (from + start), y, yAt + start, end - start);
-    }
-    pad(y, yAt, yAt + start, padding);
-    pad(y, yAt + end, yAt + n, padding);
-  }
-
-  /** Overwrites the columns into which the shift wrapped a neighbouring row. */
-  private void padEdges(
-      int position, int n, int inside, int beyond, float padding, float[] y, int yAt) {
-    int width = output[1];
-    int phase = position % width;
-    for (int edge = beyond - width; edge < inside; edge++) {
-      int first = (edge < 0 ? edge + width : edge) - phase;
-      for (int i = first < 0 ? first + width : first; i < n; i += width) {
-        y[yAt + i] = padding;
-      }
     }
   }
 
@@ -229,26 +174,5 @@ public final class Taps {
       }
     }
     return offset;
-  }
-
-  private void gather(float[] x, int xAt, int stride, float[] y, int yAt, int n) {
-    if (stride == 1) {
-      System.arraycopy(x, xAt, y, yAt, n);
-    } else if (stride == 2) {
-      kernels.takeEveryOther(x, xAt, y, yAt, n);
-    } else {
-      for (int i = 0; i < n; i++) {
-        y[yAt + i] = x[xAt + i * stride];
-      }
-    }
-  }
-
-  /** Most runs of padding have one element or none, too few for the set-up of a fill. */
-  private static void pad(float[] y, int from, int to, float padding) {
-    if (to - from == 1) {
-      y[from] = padding;
-    } else if (from < to) {
-      Arrays.fill(y, from, to, padding);
-    }
   }
 }

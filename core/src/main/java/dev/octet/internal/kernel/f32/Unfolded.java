@@ -20,26 +20,36 @@ record Unfolded(float[] images, int channels, Taps taps, int columns) implements
       float[] panels,
       int panelStride,
       Scratch scratch) {
-    float[] buffer = scratch.floats(Gemm.OPERAND_SLOT, taps.room(count));
-    int[] rows = scratch.ints(Gemm.OPERAND_SLOT, taps.count());
+    if (depth == 0) {
+      return;
+    }
+    Unfolding unfolding = taps.unfolding(column, count, scratch);
+    float[] buffer = unfolding.buffer(1, scratch);
+    int[] rows = unfolding.rows();
     int width = kernels.panelWidth();
     int channel = batch * channels + row / taps.count();
     for (int k = 0, tap = row % taps.count(); k < depth; channel++, tap = 0) {
-      taps.unfold(images, channel * taps.inputSize(), column, count, 0f, buffer, 0, rows, 0);
+      unfolding.apply(images, channel * taps.inputSize(), 0f, buffer, 0);
       for (; tap < taps.count() && k < depth; tap++, k++) {
         kernels.packRow(buffer, rows[tap], panels, k * width, panelStride, count);
       }
     }
   }
 
-  /** Unfolds every channel of a batch, noting where each of its rows starts. */
-  float[] unfoldAll(int batch, int column, int count, int[] rows, Scratch scratch) {
-    int room = Math.addExact(Math.multiplyExact(channels * taps.count(), count), taps.room(0));
-    float[] buffer = scratch.floats(Gemm.OPERAND_SLOT, room);
-    for (int channel = 0, at = 0; channel < channels; channel++) {
-      int plane = (batch * channels + channel) * taps.inputSize();
-      at = taps.unfold(images, plane, column, count, 0f, buffer, at, rows, channel * taps.count());
+  /** Returns where each row starts after {@link #unfoldAll}. */
+  int[] rows(Unfolding unfolding, Scratch scratch) {
+    int[] rows = scratch.ints(Gemm.OPERAND_SLOT, channels * taps.count());
+    for (int k = 0; k < channels * taps.count(); k++) {
+      rows[k] = k / taps.count() * unfolding.length() + unfolding.rows()[k % taps.count()];
     }
-    return buffer;
+    return rows;
+  }
+
+  /** Unfolds every channel of a batch. */
+  void unfoldAll(Unfolding unfolding, int batch, float[] buffer) {
+    for (int channel = 0; channel < channels; channel++) {
+      int plane = (batch * channels + channel) * taps.inputSize();
+      unfolding.apply(images, plane, 0f, buffer, channel * unfolding.length());
+    }
   }
 }

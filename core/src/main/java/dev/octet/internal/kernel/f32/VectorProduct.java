@@ -23,13 +23,12 @@ final class VectorProduct {
     Matrix result = product.result();
     boolean oneRow = result.rows() == 1;
     Matrix right = (Matrix) product.right();
-    Matrix matrix = oneRow ? right : product.left().transposed();
-    int k = matrix.rows();
+    int k = right.rows();
     float[] vector = scratch.floats(VECTOR_SLOT, k);
     (oneRow ? product.left() : right.transposed()).copyRow(batch, 0, 0, vector, 0, k);
 
     int from = part * PART;
-    int n = Math.min(PART, matrix.columns() - from);
+    int n = Math.min(PART, (oneRow ? result.columns() : result.rows()) - from);
     float[] sums = scratch.floats(SUMS_SLOT, PART);
     if (product.accumulates()) {
       (oneRow ? result : result.transposed()).copyRow(batch, 0, from, sums, 0, n);
@@ -37,9 +36,11 @@ final class VectorProduct {
       Arrays.fill(sums, 0, n, 0f);
     }
     if (product.order().kind() == SumOrder.Kind.FOURS) {
+      Matrix matrix = oneRow ? right : ((Matrix) product.left()).transposed();
       addByFours(kernels.windows(), vector, matrix, batch, from, sums, n, scratch);
     } else {
-      addByLanes(vector, matrix.transposed(), batch, from, sums, n, scratch);
+      addByLanes(
+          vector, oneRow ? right.transposed() : product.left(), batch, from, sums, n, scratch);
     }
 
     int run = oneRow ? n : 1;
@@ -134,17 +135,30 @@ final class VectorProduct {
   }
 
   private static void addByLanes(
-      float[] vector, Matrix matrix, int batch, int from, float[] sums, int n, Scratch scratch) {
+      float[] vector,
+      LeftOperand matrix,
+      int batch,
+      int from,
+      float[] sums,
+      int n,
+      Scratch scratch) {
     int k = matrix.columns();
     for (int i = 0; i < n; i++) {
-      float[] row = matrix.data();
-      int at = matrix.index(batch, from + i, 0);
-      if (matrix.columnStride() != 1) {
-        row = scratch.floats(ROW_SLOT, k);
-        at = 0;
+      if (matrix instanceof Matrix dense && dense.columnStride() == 1) {
+        sums[i] +=
+            dot(
+                dense.data(),
+                dense.index(batch, from + i, 0),
+                vector,
+                0,
+                k,
+                from + i,
+                matrix.rows());
+      } else {
+        float[] row = scratch.floats(ROW_SLOT, k);
         matrix.copyRow(batch, from + i, 0, row, 0, k);
+        sums[i] += dot(row, 0, vector, 0, k, from + i, matrix.rows());
       }
-      sums[i] += dot(row, at, vector, 0, k, from + i, matrix.rows());
     }
   }
 

@@ -36,8 +36,12 @@ public interface WindowKernels {
   /** {@code y = x > y ? x : y}. */
   void maxRow(float[] x, int xAt, float[] y, int yAt, int n);
 
-  /** {@code y[i] = x[2 * i]}. Up to {@link #OVERRUN} elements after the last may be overwritten. */
-  void takeEveryOther(float[] x, int xAt, float[] y, int yAt, int n);
+  /**
+   * {@code y[i] = x[2 * i]} in each of several rows, whose starts advance by the two steps. Up to
+   * {@link #OVERRUN} elements after each row's last may be overwritten.
+   */
+  void takeEveryOther(
+      float[] x, int xAt, int xStep, float[] y, int yAt, int yStep, int n, int rows);
 
   /** How far {@link #takeEveryOther} may write beyond its range: the widest vector. */
   int OVERRUN = 16;

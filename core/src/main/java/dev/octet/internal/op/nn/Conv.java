@@ -8,7 +8,10 @@ import dev.octet.internal.kernel.Workers;
 import dev.octet.internal.kernel.f32.Activation;
 import dev.octet.internal.kernel.f32.Convolution;
 import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.LeftOperand;
+import dev.octet.internal.kernel.f32.Matrix;
 import dev.octet.internal.kernel.f32.OutputStage;
+import dev.octet.internal.kernel.f32.PackedStrips;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
@@ -17,14 +20,20 @@ import dev.octet.internal.op.Window;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Conv of any rank, and FusedConv, which then adds its fourth input and applies an activation. */
-record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Activation activation)
+record Conv(
+    FloatKernels kernels,
+    Window.Attributes attributes,
+    int groups,
+    Activation activation,
+    @Nullable PackedStrips packed)
     implements Operator {
   static Conv of(Node node, Target target) {
     FloatKernels kernels = target.kernels().f32();
     return new Conv(
-        kernels, Window.Attributes.of(node), groups(node), Activations.of(node, kernels));
+        kernels, Window.Attributes.of(node), groups(node), Activations.of(node, kernels), null);
   }
 
   static int groups(Node node) {
@@ -86,6 +95,28 @@ record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Acti
   }
 
   @Override
+  public Operator pack(Inputs in) {
+    Shape w = in.shape(1);
+    if (in.type(1) != DataType.FLOAT32 || groups > 1 || !in.hasValue(1) || w.rank() < 3) {
+      return this;
+    }
+    int depth = w.count(1, w.rank());
+    return PackedStrips.pays(w.size(0), depth)
+        ? new Conv(
+            kernels,
+            attributes,
+            groups,
+            activation,
+            new PackedStrips(Matrix.of(in.value(1).floats(), 0, w.size(0), depth)))
+        : this;
+  }
+
+  @Override
+  public boolean absorbs(int input) {
+    return input == 1 && packed != null;
+  }
+
+  @Override
   public Step bind(Inputs in, List<Shape> outputs) {
     Window window = window(in);
     if (in.type(0) != DataType.FLOAT32) {
@@ -103,7 +134,8 @@ record Conv(FloatKernels kernels, Window.Attributes attributes, int groups, Acti
     return (x, y, workers) -> {
       OutputStage stage =
           new OutputStage(Checks.optional(x, 2), null, Checks.optional(x, 3), activation);
-      convolution.run(x[0].floats(), x[1].floats(), stage, y[0].floats(), workers);
+      LeftOperand filters = packed != null ? packed : convolution.filters(x[1].floats());
+      convolution.run(x[0].floats(), filters, stage, y[0].floats(), workers);
     };
   }
 

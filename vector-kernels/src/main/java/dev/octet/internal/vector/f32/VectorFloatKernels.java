@@ -9,18 +9,25 @@ import dev.octet.internal.vector.Width;
 
 /** The float32 kernels on the Vector API, at the CPU's own vector width. */
 public final class VectorFloatKernels implements FloatKernels {
-  private static final ProductKernels PRODUCTS = new VectorProducts(hasThirtyTwoRegisters());
+
   private static final FunctionKernels FUNCTIONS = new VectorFunctions();
   private static final RowKernels ROWS = new VectorRows();
   private static final WindowKernels WINDOWS = new VectorWindows();
 
-  private static boolean hasThirtyTwoRegisters() {
-    return Width.BITS == 512 || "aarch64".equals(System.getProperty("os.arch"));
+  private final ProductKernels products;
+
+  /** Chooses the tiles by the number of vector registers. */
+  public VectorFloatKernels() {
+    this(Width.BITS == 512 || "aarch64".equals(System.getProperty("os.arch")));
+  }
+
+  VectorFloatKernels(boolean thirtyTwoRegisters) {
+    products = new VectorProducts(thirtyTwoRegisters);
   }
 
   @Override
   public ProductKernels products() {
-    return PRODUCTS;
+    return products;
   }
 
   @Override

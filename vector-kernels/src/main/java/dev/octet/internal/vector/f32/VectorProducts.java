@@ -57,20 +57,22 @@ final class VectorProducts implements ProductKernels {
       int columns,
       float alpha,
       boolean first,
-      float[] sums) {
+      float[] sums,
+      int sumAt) {
     float[] start = first ? NEGATIVE_ZEROS : sums;
     for (int column = 0, at = panelAt; column < columns; column += WIDTH, at += panelStride) {
-      int startAt = first ? 0 : column;
+      int into = sumAt + column;
+      int startAt = first ? 0 : into;
       if (rows <= HALF_STRIP) {
-        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
       } else if (columns - column <= LANES) {
-        Tile8x1.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+        Tile8x1.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
       } else if (tallTiles) {
-        Tile8x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+        Tile8x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
       } else {
         int lower = HALF_STRIP * LEFT_STRIDE;
         int lowerSums = HALF_STRIP * SUM_STRIDE;
-        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, column);
+        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
         Tile4x2.multiply(
             left,
             from + lower,
@@ -79,9 +81,9 @@ final class VectorProducts implements ProductKernels {
             at,
             alpha,
             start,
-            first ? 0 : column + lowerSums,
+            first ? 0 : into + lowerSums,
             sums,
-            column + lowerSums);
+            into + lowerSums);
       }
     }
   }

@@ -49,13 +49,14 @@ final class VectorRows implements RowKernels {
   @Override
   public void clamp(
       float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
-    int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
+    int end = x == y ? whole(n) : covered(n);
+    for (int step = 0; step < end; step += LANES) {
+      int i = Math.min(step, end - LANES);
       FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i).add(shift);
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
-    TAIL.clamp(x, xAt + whole, shift, low, high, y, yAt + whole, n - whole);
+    TAIL.clamp(x, xAt + end, shift, low, high, y, yAt + end, n - end);
   }
 
   @Override
@@ -70,8 +71,9 @@ final class VectorRows implements RowKernels {
       float[] y,
       int yAt,
       int n) {
-    int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
+    int end = x == y || b == y ? whole(n) : covered(n);
+    for (int step = 0; step < end; step += LANES) {
+      int i = Math.min(step, end - LANES);
       FloatVector v =
           FloatVector.fromArray(SPECIES, x, xAt + i)
               .add(shift)
@@ -79,7 +81,12 @@ final class VectorRows implements RowKernels {
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
-    TAIL.clampSum(x, xAt + whole, shift, b, bAt + whole, low, high, y, yAt + whole, n - whole);
+    TAIL.clampSum(x, xAt + end, shift, b, bAt + end, low, high, y, yAt + end, n - end);
+  }
+
+  /** Out of place, a last vector may overlap the one before it, which spares the plain loop. */
+  private static int covered(int n) {
+    return n < LANES ? 0 : n;
   }
 
   @Override

@@ -93,25 +93,40 @@ final class VectorWindows implements WindowKernels {
     }
     // Adding the initial zero to the bias instead of to each sum gives the same sign of zero.
     float shift = bias + 0f;
+    float w0 = w[wAt];
+    float w1 = w[wAt + 1];
+    float w2 = w[wAt + 2];
+    float w3 = w[wAt + 3];
+    float w4 = w[wAt + 4];
+    float w5 = w[wAt + 5];
+    float w6 = w[wAt + 6];
+    float w7 = w[wAt + 7];
+    float w8 = w[wAt + 8];
+    int x0 = rows[0];
+    int x1 = rows[1];
+    int x2 = rows[2];
+    int x3 = rows[3];
+    int x4 = rows[4];
+    int x5 = rows[5];
+    int x6 = rows[6];
+    int x7 = rows[7];
+    int x8 = rows[8];
     for (int step = 0; step < n; step += LANES) {
       int i = Math.min(step, n - LANES);
       FloatVector upper =
-          FloatVector.fromArray(SPECIES, x, rows[0] + i)
-              .mul(w[wAt])
-              .add(FloatVector.fromArray(SPECIES, x, rows[1] + i).mul(w[wAt + 1]))
-              .add(FloatVector.fromArray(SPECIES, x, rows[2] + i).mul(w[wAt + 2]))
-              .add(FloatVector.fromArray(SPECIES, x, rows[3] + i).mul(w[wAt + 3]));
+          FloatVector.fromArray(SPECIES, x, x0 + i)
+              .mul(w0)
+              .add(FloatVector.fromArray(SPECIES, x, x1 + i).mul(w1))
+              .add(FloatVector.fromArray(SPECIES, x, x2 + i).mul(w2))
+              .add(FloatVector.fromArray(SPECIES, x, x3 + i).mul(w3));
       FloatVector lower =
-          FloatVector.fromArray(SPECIES, x, rows[4] + i)
-              .mul(w[wAt + 4])
-              .add(FloatVector.fromArray(SPECIES, x, rows[5] + i).mul(w[wAt + 5]))
-              .add(FloatVector.fromArray(SPECIES, x, rows[6] + i).mul(w[wAt + 6]))
-              .add(FloatVector.fromArray(SPECIES, x, rows[7] + i).mul(w[wAt + 7]));
+          FloatVector.fromArray(SPECIES, x, x4 + i)
+              .mul(w4)
+              .add(FloatVector.fromArray(SPECIES, x, x5 + i).mul(w5))
+              .add(FloatVector.fromArray(SPECIES, x, x6 + i).mul(w6))
+              .add(FloatVector.fromArray(SPECIES, x, x7 + i).mul(w7));
       FloatVector v =
-          upper
-              .add(lower)
-              .add(FloatVector.fromArray(SPECIES, x, rows[8] + i).mul(w[wAt + 8]))
-              .add(shift);
+          upper.add(lower).add(FloatVector.fromArray(SPECIES, x, x8 + i).mul(w8)).add(shift);
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
@@ -129,17 +144,26 @@ final class VectorWindows implements WindowKernels {
   }
 
   @Override
-  public void takeEveryOther(float[] x, int xAt, float[] y, int yAt, int n) {
-    if (xAt + 2 * (n + LANES) > x.length) {
-      TAIL.takeEveryOther(x, xAt, y, yAt, n);
+  public void takeEveryOther(
+      float[] x, int xAt, int xStep, float[] y, int yAt, int yStep, int n, int rows) {
+    if (xAt + (rows - 1) * xStep > x.length - 2 * (n + LANES)) {
+      TAIL.takeEveryOther(x, xAt, xStep, y, yAt, yStep, n, rows);
       return;
     }
     VectorMask<Float> upperHalf = LANE_NUMBERS.compare(GT, (LANES - 1) / 2f);
-    for (int i = 0; i < n; i += LANES) {
-      FloatVector first = FloatVector.fromArray(SPECIES, x, xAt + 2 * i).rearrange(EVEN_LANES);
+    // One loop for all rows: entering an inner loop would cost more than a short row does.
+    for (int left = rows, i = 0, from = xAt, to = yAt; left > 0; ) {
+      FloatVector first = FloatVector.fromArray(SPECIES, x, from + 2 * i).rearrange(EVEN_LANES);
       FloatVector second =
-          FloatVector.fromArray(SPECIES, x, xAt + 2 * i + LANES).rearrange(EVEN_LANES);
-      first.blend(second, upperHalf).intoArray(y, yAt + i);
+          FloatVector.fromArray(SPECIES, x, from + 2 * i + LANES).rearrange(EVEN_LANES);
+      first.blend(second, upperHalf).intoArray(y, to + i);
+      i += LANES;
+      if (i >= n) {
+        i = 0;
+        from += xStep;
+        to += yStep;
+        left--;
+      }
     }
   }
 }

@@ -1,0 +1,95 @@
+package dev.octet.bench;
+
+import dev.octet.Kernels;
+import dev.octet.OctetException;
+import dev.octet.Tensor;
+import dev.octet.bench.Workload.Precision;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Loading int8 MiniLM and getting a first result, in a new JVM with a small heap. */
+final class ColdStart {
+  private static final String HEAP = "-Xmx96m";
+
+  private ColdStart() {}
+
+  static void measure(Setting setting) {
+    Table table =
+        new Table(
+            setting.out(),
+            "Cold start of int8 MiniLM, 128 tokens, " + HEAP,
+            "Load ms",
+            "First result ms",
+            "Together ms",
+            "ONNX Runtime float32 ms",
+            "In its warm passes");
+    int starts = setting.race().rounds();
+    double[][] ms = new double[3][starts];
+    for (int start = 0; start < starts; start++) {
+      double[] times = startJvm(setting.folder());
+      ms[0][start] = times[0];
+      ms[1][start] = times[1];
+      ms[2][start] = times[0] + times[1];
+    }
+    try (Engine rival =
+        new OnnxRuntime(Workload.MINILM_128.model(setting.folder(), Precision.FLOAT32), 1)) {
+      Series warm =
+          setting
+              .race()
+              .run(List.of(rival.prepare(Workload.MINILM_128.inputs(setting.folder()))))
+              .get(0);
+      Series together = new Series(ms[2]);
+      table.row(
+          new Series(ms[0]).time(),
+          new Series(ms[1]).time(),
+          together.time(),
+          warm.time(),
+          together.over(warm).ratio());
+    }
+  }
+
+  private static double[] startJvm(Path folder) {
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                HEAP,
+                "--add-modules=jdk.incubator.vector",
+                "-cp",
+                System.getProperty("java.class.path"),
+                ColdStart.class.getName(),
+                folder.toString())
+            .redirectErrorStream(true);
+    try {
+      Process process = command.start();
+      String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+      if (process.onExit().join().exitValue() != 0) {
+        throw new OctetException("the cold start failed:\n" + output);
+      }
+      List<String> lines = output.lines().toList();
+      return lines.subList(lines.size() - 2, lines.size()).stream()
+          .mapToDouble(Double::parseDouble)
+          .toArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The new JVM: prints the milliseconds of loading, then those of the first run. */
+  public static void main(String[] arguments) {
+    Path folder = Path.of(arguments[0]);
+    Map<String, Tensor> inputs = Workload.MINILM_128.inputs(folder);
+    long start = System.nanoTime();
+    try (Engine octet =
+        Engine.octet(Workload.MINILM_128.model(folder, Precision.INT8), 1, Kernels.VECTOR)) {
+      long loaded = System.nanoTime();
+      octet.prepare(inputs).run();
+      long done = System.nanoTime();
+      System.out.println((double) (loaded - start) / 1e6);
+      System.out.println((double) (done - loaded) / 1e6);
+    }
+  }
+}

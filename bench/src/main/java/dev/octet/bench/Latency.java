@@ -1,0 +1,92 @@
+package dev.octet.bench;
+
+import dev.octet.Kernels;
+import dev.octet.bench.Workload.Precision;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The tables of one caller on one thread. A speed above 1 means that Octet is faster. */
+final class Latency {
+  private Latency() {}
+
+  static void besideOnnxRuntime(Setting setting) {
+    Table table =
+        new Table(
+            setting.out(),
+            "One thread",
+            "Model",
+            "Type",
+            "Octet ms",
+            "ONNX Runtime ms",
+            "Speed, same file",
+            "Speed over its float32");
+    Map<Precision, List<Series>> speeds = new LinkedHashMap<>();
+    setting.forEachFile(
+        (workload, precision, model, inputs) -> {
+          try (Engine octet = Engine.octet(model, 1, Kernels.VECTOR);
+              Engine rival = new OnnxRuntime(model, 1);
+              Engine floats =
+                  precision == Precision.INT8
+                      ? new OnnxRuntime(workload.model(setting.folder(), Precision.FLOAT32), 1)
+                      : null) {
+            List<Series> ms =
+                setting
+                    .race()
+                    .run(
+                        Stream.of(octet, rival, floats)
+                            .filter(Objects::nonNull)
+                            .map(engine -> engine.prepare(inputs))
+                            .toList());
+            Series speed = ms.get(1).over(ms.get(0));
+            table.row(
+                workload,
+                precision,
+                ms.get(0).time(),
+                ms.get(1).time(),
+                speed.ratio(),
+                ms.size() > 2 ? ms.get(2).over(ms.get(0)).ratio() : "");
+            if (workload.countsInMeans()) {
+              speeds.computeIfAbsent(precision, key -> new ArrayList<>()).add(speed);
+            }
+          }
+        });
+    speeds.forEach(
+        (precision, ratios) ->
+            table.row(
+                "geometric mean of " + ratios.size(),
+                precision,
+                "",
+                "",
+                Series.geometricMean(ratios)));
+  }
+
+  static void portable(Setting setting) {
+    Table table =
+        new Table(
+            setting.out(),
+            "Portable kernels, one thread",
+            "Model",
+            "Type",
+            "Vector ms",
+            "Portable ms",
+            "Share of speed");
+    setting.forEachFile(
+        (workload, precision, model, inputs) -> {
+          try (Engine vector = Engine.octet(model, 1, Kernels.VECTOR);
+              Engine portable = Engine.octet(model, 1, Kernels.PORTABLE)) {
+            List<Series> ms =
+                setting.race().run(List.of(vector.prepare(inputs), portable.prepare(inputs)));
+            table.row(
+                workload,
+                precision,
+                ms.get(0).time(),
+                ms.get(1).time(),
+                ms.get(0).over(ms.get(1)).ratio());
+          }
+        });
+  }
+}

@@ -1,0 +1,46 @@
+package dev.octet.bench;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.DoubleStream;
+
+/**
+ * Times contenders in turn, round after round, so that a machine's changing speed falls on all.
+ *
+ * @param seconds the measured time of each contender, over all rounds
+ * @param warmUpSeconds the time that each runs beforehand
+ */
+record Race(int rounds, double seconds, double warmUpSeconds) {
+  private static final int FEWEST_RUNS = 3;
+  private static final double NANOS_PER_MILLI = 1e6;
+
+  /** Lets the previous contender's threads stop spinning. */
+  private static final long PAUSE_NANOS = 50_000_000;
+
+  /** Returns each contender's milliseconds for one run: the median within each round. */
+  List<Series> run(List<Runnable> contenders) {
+    contenders.forEach(contender -> turn(contender, warmUpSeconds));
+    double[][] times = new double[contenders.size()][rounds];
+    for (int round = 0; round < rounds; round++) {
+      for (int i = 0; i < contenders.size(); i++) {
+        LockSupport.parkNanos(PAUSE_NANOS);
+        times[i][round] = turn(contenders.get(i), seconds / rounds);
+      }
+    }
+    return Arrays.stream(times).map(Series::new).toList();
+  }
+
+  private static double turn(Runnable contender, double duration) {
+    DoubleStream.Builder times = DoubleStream.builder();
+    long now = System.nanoTime();
+    long end = now + (long) (duration * 1e9);
+    for (int runs = 0; runs < FEWEST_RUNS || now < end; runs++) {
+      long start = now;
+      contender.run();
+      now = System.nanoTime();
+      times.add((double) (now - start) / NANOS_PER_MILLI);
+    }
+    return new Series(times.build().toArray()).median();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.octet.internal.vector.f32;
+
+import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+
+import jdk.incubator.vector.FloatVector;
+
+/** Fused multiply-adds that touch no memory: the ceiling against which kernels are measured. */
+public final class FmaPeak {
+  /** Enough independent chains to fill two pipes with a latency of six cycles. */
+  private static final int CHAINS = 12;
+
+  private FmaPeak() {}
+
+  /** Returns the multiply-adds in one step of {@link #spin}. */
+  public static int multiplyAddsPerStep() {
+    return CHAINS * LANES;
+  }
+
+  /** Returns an array to pass to {@link #spin}. */
+  public static float[] state() {
+    return new float[multiplyAddsPerStep()];
+  }
+
+  /** Advances every chain by the given number of steps. */
+  public static void spin(float[] state, int steps) {
+    FloatVector factor = FloatVector.broadcast(SPECIES, 0.5f);
+    FloatVector c0 = FloatVector.fromArray(SPECIES, state, 0);
+    FloatVector c1 = FloatVector.fromArray(SPECIES, state, LANES);
+    FloatVector c2 = FloatVector.fromArray(SPECIES, state, 2 * LANES);
+    FloatVector c3 = FloatVector.fromArray(SPECIES, state, 3 * LANES);
+    FloatVector c4 = FloatVector.fromArray(SPECIES, state, 4 * LANES);
+    FloatVector c5 = FloatVector.fromArray(SPECIES, state, 5 * LANES);
+    FloatVector c6 = FloatVector.fromArray(SPECIES, state, 6 * LANES);
+    FloatVector c7 = FloatVector.fromArray(SPECIES, state, 7 * LANES);
+    FloatVector c8 = FloatVector.fromArray(SPECIES, state, 8 * LANES);
+    FloatVector c9 = FloatVector.fromArray(SPECIES, state, 9 * LANES);
+    FloatVector c10 = FloatVector.fromArray(SPECIES, state, 10 * LANES);
+    FloatVector c11 = FloatVector.fromArray(SPECIES, state, 11 * LANES);
+    for (int step = 0; step < steps; step++) {
+      c0 = factor.fma(factor, c0);
+      c1 = factor.fma(factor, c1);
+      c2 = factor.fma(factor, c2);
+      c3 = factor.fma(factor, c3);
+      c4 = factor.fma(factor, c4);
+      c5 = factor.fma(factor, c5);
+      c6 = factor.fma(factor, c6);
+      c7 = factor.fma(factor, c7);
+      c8 = factor.fma(factor, c8);
+      c9 = factor.fma(factor, c9);
+      c10 = factor.fma(factor, c10);
+      c11 = factor.fma(factor, c11);
+    }
+    c0.intoArray(state, 0);
+    c1.intoArray(state, LANES);
+    c2.intoArray(state, 2 * LANES);
+    c3.intoArray(state, 3 * LANES);
+    c4.intoArray(state, 4 * LANES);
+    c5.intoArray(state, 5 * LANES);
+    c6.intoArray(state, 6 * LANES);
+    c7.intoArray(state, 7 * LANES);
+    c8.intoArray(state, 8 * LANES);
+    c9.intoArray(state, 9 * LANES);
+    c10.intoArray(state, 10 * LANES);
+    c11.intoArray(state, 11 * LANES);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.octet.internal.vector.f32;
+
+import static dev.octet.internal.vector.f32.FloatCases.assertSameBits;
+import static dev.octet.internal.vector.f32.FloatCases.values;
+
+import dev.octet.Match;
+import dev.octet.internal.kernel.f32.ArrayFunction;
+import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.kernel.f32.RowKernels;
+import dev.octet.internal.kernel.f32.SoftmaxRows;
+import dev.octet.internal.math.FloatFunctions;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class RowProperties {
+  private static final int MARGIN = 3;
+
+  @FunctionalInterface
+  private interface Plain {
+    float of(float x, int index);
+  }
+
+  /** Also checks that nothing is written outside the range, and that it may be done in place. */
+  private static void check(ArrayFunction function, Plain plain, float[] x) {
+    int n = x.length - 2 * MARGIN;
+    float[] expected = x.clone();
+    for (int i = 0; i < n; i++) {
+      expected[MARGIN + i] = plain.of(x[MARGIN + i], i);
+    }
+    float[] y = x.clone();
+    function.apply(y, MARGIN, y, MARGIN, n);
+    assertSameBits(y, expected);
+  }
+
+  @Property(tries = 200)
+  void functionsEqualTheScalarOnes(@ForAll long seed, @ForAll @IntRange(max = 70) int n) {
+    float[] x = values(new Random(seed), n + 2 * MARGIN);
+    for (FloatKernels kernels : List.of(FloatCases.PORTABLE, FloatCases.VECTOR)) {
+      FunctionKernels functions = kernels.functions();
+      check(functions::erf, (v, i) -> FloatFunctions.erf(v), x);
+      check(functions::gelu, (v, i) -> FloatFunctions.gelu(v), x);
+      check(functions::tanh, (v, i) -> FloatFunctions.tanh(v), x);
+      check(functions::sigmoid, (v, i) -> FloatFunctions.sigmoid(v), x);
+    }
+  }
+
+  @Property(tries = 200)
+  void arithmeticRoundsEveryOperation(@ForAll long seed, @ForAll @IntRange(max = 70) int n) {
+    Random random = new Random(seed);
+    float[] x = values(random, n + 2 * MARGIN);
+    float[] b = values(random, n + 1);
+    for (FloatKernels kernels : List.of(FloatCases.PORTABLE, FloatCases.VECTOR)) {
+      RowKernels rows = kernels.rows();
+      check(
+          (in, at, y, to, count) -> rows.add(in, at, b, 1, y, to, count),
+          (v, i) -> v + b[i + 1],
+          x);
+      check(
+          (in, at, y, to, count) -> rows.multiply(in, at, b, 1, y, to, count),
+          (v, i) -> v * b[i + 1],
+          x);
+      check(
+          (in, at, y, to, count) -> rows.scale(in, at, 0.3f, 0.7f, y, to, count),
+          (v, i) -> v * 0.3f + 0.7f,
+          x);
+      check(
+          (in, at, y, to, count) -> rows.clamp(in, at, -0f, 0f, 2f, y, to, count),
+          (v, i) -> v < 0 ? 0 : v > 2 ? 2 : v,
+          x);
+      check(
+          (in, at, y, to, count) -> rows.normalize(in, at, 0.1f, 1.7f, b, 1, y, to, count),
+          (v, i) -> (v - 0.1f) / 1.7f * b[i + 1],
+          x);
+    }
+  }
+
+  @Property(tries = 200)
+  void softmaxSumsInTheLanesThatWereAskedFor(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 70) int n, @ForAll Match match) {
+    float[] x = values(new Random(seed), n + 2 * MARGIN);
+    float max = Float.NEGATIVE_INFINITY;
+    for (int i = 0; i < n; i++) {
+      max = Math.max(max, x[MARGIN + i]);
+    }
+    boolean wide = match == Match.AVX512;
+    float[] e = new float[n];
+    float[] lanes = new float[16];
+    for (int i = 0; i < n; i++) {
+      e[i] =
+          FloatFunctions.exp(
+              x[MARGIN + i] - max, wide ? -103.972084f : -88.37626f, wide ? -100 : -127);
+      lanes[i % (wide ? 16 : 8)] += e[i];
+    }
+    for (int lane = 0; lane < 8; lane++) {
+      lanes[lane] += lanes[lane + 8];
+    }
+    for (FloatKernels kernels : List.of(FloatCases.PORTABLE, FloatCases.VECTOR)) {
+      check(
+          new SoftmaxRows(kernels, match)::softmax,
+          (v, i) -> e[i] * (1f / PlainSums.tree(lanes)),
+          x);
+    }
+  }
+}
