@@ -62,8 +62,6 @@ final class MovementFolding {
               || (graph.isConstant(operator.input(2))
                   && operator.getString("mode", "constant").equals("constant")));
     }
-    boolean addsZeros = operator.is("Trilu") || operator.is("CenterCropPad");
-    return !addsZeros
-        && operator.inputs().stream().skip(1).noneMatch(name -> graph.fact(name).type().isFloat());
+    return operator.inputs().stream().skip(1).noneMatch(name -> graph.fact(name).type().isFloat());
   }
 }

@@ -87,6 +87,7 @@ final class ProductFolding {
   private static boolean addsToSums(Node product, Qdq a, Qdq b, Qdq bias, GraphView graph) {
     if (bias.type() != DataType.INT32
         || !bias.hasZeroPointsOfZero()
+        || product.getFloat("alpha", 1) != 1
         || product.getFloat("beta", 1) != 1
         || !bias.variesOnlyAlong(graph.rank(bias.input()) - 1)
         || !Stream.of(a, b, bias).allMatch(operand -> graph.isConstant(operand.scale()))) {
@@ -94,7 +95,7 @@ final class ProductFolding {
     }
     float[] weightScales = graph.fact(b.scale()).value().toFloatArray();
     float[] biasScales = graph.fact(bias.scale()).value().toFloatArray();
-    double inputScale = (double) product.getFloat("alpha", 1) * a.scaleValue();
+    double inputScale = a.scaleValue();
     return IntStream.range(0, Math.max(weightScales.length, biasScales.length))
         .allMatch(
             channel -> {

@@ -42,7 +42,7 @@ public final class QdqFolding {
       return Optional.empty();
     }
     QuantizationRule.Kind kind = Registry.quantization(operator).kind();
-    if (kind == QuantizationRule.Kind.INHERITS_SCALE) {
+    if (kind == QuantizationRule.Kind.INHERITS_SCALE || operator.is("Pad")) {
       return MovementFolding.fold(operator, output, graph);
     }
     if (graph.uses(node.input(0)) != 1) {
