@@ -43,11 +43,15 @@ public record Window(
 
     /** Places a pool's window, whose extents are an attribute. */
     public Window over(int[] input) {
-      return over(input, kernel);
+      return over(input, kernel, true);
     }
 
     /** Places a window with the given extents, which a convolution takes from its weights. */
     public Window over(int[] input, int[] extents) {
+      return over(input, extents, false);
+    }
+
+    private Window over(int[] input, int[] extents, boolean pool) {
       int rank = input.length;
       check(
           extents.length == rank,
@@ -68,12 +72,13 @@ public record Window(
               Arrays.copyOfRange(allPads, rank, 2 * rank),
               new int[rank]);
       Arrays.setAll(
-          window.output, axis -> input[axis] < 0 ? Shape.UNKNOWN_EXTENT : place(window, axis));
+          window.output,
+          axis -> input[axis] < 0 ? Shape.UNKNOWN_EXTENT : place(window, axis, pool));
       return window;
     }
 
     /** Settles one axis's padding and returns its output extent. */
-    private int place(Window window, int axis) {
+    private int place(Window window, int axis, boolean pool) {
       long size = window.input[axis];
       long stride = window.strides[axis];
       check(window.kernel[axis] > 0, "the kernel is empty");
@@ -93,8 +98,14 @@ public record Window(
       }
       long padded = size + window.padsBefore[axis] + window.padsAfter[axis];
       check(padded <= Budget.MAX_ELEMENTS, "the padded input is too large");
-      long steps = Math.floorDiv(padded - reach + (ceilMode ? stride - 1 : 0), stride);
-      check(steps >= 0, "the window of %s is larger than the padded input of %s", reach, padded);
+      // ONNX divides towards zero, so a pool that overhangs by less than a stride has an output.
+      long room = padded - reach;
+      long steps = ceilMode ? Math.floorDiv(room + stride - 1, stride) : room / stride;
+      check(
+          pool ? steps >= -1 : room >= 0,
+          "the window of %s is larger than the padded input of %s",
+          reach,
+          padded);
       boolean startsInPadding = ceilMode && steps * stride >= size + window.padsBefore[axis];
       return (int) (startsInPadding ? steps : steps + 1);
     }

@@ -7,6 +7,7 @@ import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,10 @@ final class NodeUpgrade {
   static Optional<Patch> toRun(Node node, Function<String, Fact> facts, Patch empty) {
     // These operators know their old meaning, and ONNX Runtime folds them without reshaping.
     boolean oldSoftmax = SOFTMAXES.contains(node.type()) && node.opset() < 13;
-    return oldSoftmax ? Optional.empty() : to(Domains.NEWEST_OPSET, node, facts, empty);
+    // An old AveragePool keeps its opset, which decides ONNX Runtime's order of addition.
+    return oldSoftmax || node.is("AveragePool")
+        ? Optional.empty()
+        : to(Domains.NEWEST_OPSET, node, facts, empty);
   }
 
   /** Returns the node as the given opset spells it, unless it is that new already. */
@@ -67,10 +71,11 @@ final class NodeUpgrade {
       node = node.without("consumed_inputs", "is_test", "broadcast", "output_sequence");
     }
     if (crosses(9, "BatchNormalization")) {
-      if (node.getInt("spatial", 1) != 1) {
-        throw Operator.unsupported("spatial=0");
-      }
+      boolean perElement = node.getInt("spatial", 1) != 1;
       node = node.without("spatial");
+      if (perElement) {
+        flattenForBatchNormalization();
+      }
     }
     if (crosses(9, "Scan")) {
       throw Operator.unsupported("the batched form of opset 8");
@@ -90,11 +95,12 @@ final class NodeUpgrade {
     if (crosses(10, "TopK")) {
       toInput("k", 1, NdArray.vector(node.getInt("k")));
     }
+    boolean onlyGrows = node.is("Upsample");
     if (crosses(10, "Upsample")) {
       node = node.withType(Domains.ONNX, "Resize");
     }
     if (crosses(11, "Resize")) {
-      spellOutOldResize();
+      spellOutOldResize(onlyGrows);
     }
     if (crosses(11, "Clip")) {
       floatToInput("min", 1);
@@ -164,18 +170,51 @@ final class NodeUpgrade {
     }
   }
 
-  private void spellOutOldResize() {
-    Fact scales = facts.apply(node.input(1));
-    boolean shrinks =
-        scales.hasValue()
-            && IntStream.range(0, scales.shape().count())
-                .anyMatch(i -> scales.value().getDouble(i) < 1);
+  /** With spatial=0 the statistics may cover all axes but the batch, which then act as channels. */
+  private void flattenForBatchNormalization() {
+    Shape scale = facts.apply(node.input(1)).shape();
+    if (!scale.hasRank()) {
+      throw Operator.unsupported("spatial=0 with a scale whose rank is unknown");
+    }
+    if (scale.rank() == 1) {
+      return;
+    }
+    if (node.outputs().size() > 1) {
+      throw Operator.unsupported("spatial=0 in training");
+    }
+    String list = constant("list", NdArray.vector(-1));
+    List<String> inputs = new ArrayList<>(List.of(helper("Flatten", node.input(0))));
+    node.inputs().stream().skip(1).forEach(name -> inputs.add(helper("Reshape", name, list)));
+    String rows =
+        patch.add(
+            node.withInputs(inputs).withOutputs(List.of(patch.fresh(node.output(0) + "_rows"))));
+    node = Node.of("Reshape", node.output(0), rows, helper("Shape", node.input(0))).withOpset(to);
+  }
+
+  /** Before opset 11 the nearest sample was rounded up on axes that shrink and down on the rest. */
+  private void spellOutOldResize(boolean onlyGrows) {
+    String scales = node.input(1);
     String roi = constant("roi", NdArray.ofFloats(new float[0], 0));
     node =
-        node.withInputs(List.of(node.input(0), roi, node.input(1)))
+        node.withInputs(List.of(node.input(0), roi, scales))
             .with("mode", node.getString("mode", "nearest").replaceFirst("^bi", ""))
             .with("coordinate_transformation_mode", "asymmetric")
-            .with("nearest_mode", shrinks ? "ceil" : "floor");
+            .with("nearest_mode", "floor");
+    if (onlyGrows || !node.getString("mode", "").equals("nearest") || !mayShrink(scales)) {
+      return;
+    }
+    String one = constant("one", NdArray.scalar(DataType.FLOAT32, 1));
+    Node shrink = helperNode("Resize", node.input(0), roi, helper("Min", scales, one));
+    String shrunk =
+        patch.add(shrink.withAttributes(node.attributes()).with("nearest_mode", "ceil"));
+    node = node.withInputs(List.of(shrunk, roi, helper("Max", scales, one)));
+  }
+
+  private boolean mayShrink(String name) {
+    Fact scales = facts.apply(name);
+    return !scales.hasValue()
+        || IntStream.range(0, scales.shape().count())
+            .anyMatch(i -> scales.value().getDouble(i) < 1);
   }
 
   /** Before opset 13 the axis split the input into a matrix. */

@@ -12,7 +12,10 @@ import dev.octet.internal.tensor.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Limits elements to a range. Where the bounds cross, the upper one wins. */
+/**
+ * Limits elements to a range. Where the bounds cross, the upper one wins; a missing one is the
+ * largest finite value.
+ */
 final class Clip implements Operator {
   @Override
   public DataType type(Inputs in, int output) {
@@ -39,9 +42,10 @@ final class Clip implements Operator {
       return (x, y, workers) ->
           clipIntegers(x[0], hasLow ? x[1] : null, hasHigh ? x[2] : null, y[0]);
     }
+    double largest = in.type(0) == DataType.FLOAT32 ? Float.MAX_VALUE : Double.MAX_VALUE;
     return (x, y, workers) -> {
-      double low = hasLow ? x[1].getDouble(0) : Double.NEGATIVE_INFINITY;
-      double high = hasHigh ? x[2].getDouble(0) : Double.POSITIVE_INFINITY;
+      double low = hasLow ? x[1].getDouble(0) : -largest;
+      double high = hasHigh ? x[2].getDouble(0) : largest;
       Tiles.forEach(
           workers, y[0].count(), (from, to, scratch) -> clipReals(x[0], low, high, y[0], from, to));
     };

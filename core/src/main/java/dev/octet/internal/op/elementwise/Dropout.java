@@ -14,8 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Dropout outside training, which drops nothing. */
-record Dropout(boolean hasMask, boolean maskIsBool) implements Operator {
-  private static final int FIRST_WITH_BOOL_MASK = 10;
+record Dropout(boolean hasMask) implements Operator {
   private static final int RATIO = 1;
   private static final int TRAINING_MODE = 2;
 
@@ -23,7 +22,7 @@ record Dropout(boolean hasMask, boolean maskIsBool) implements Operator {
     if (!node.hasOutput(1) && !node.hasInput(TRAINING_MODE)) {
       return (Operator.View) in -> List.of(in.shape(0));
     }
-    return new Dropout(node.hasOutput(1), node.opset() >= FIRST_WITH_BOOL_MASK);
+    return new Dropout(node.hasOutput(1));
   }
 
   @Override
@@ -31,7 +30,7 @@ record Dropout(boolean hasMask, boolean maskIsBool) implements Operator {
     if (in.hasValue(TRAINING_MODE) && (!in.has(RATIO) || in.hasValue(RATIO))) {
       checkNothingDrops(in);
     }
-    return output == 1 && maskIsBool ? DataType.BOOL : in.requireType(0, DataType::isFloat);
+    return output == 1 ? DataType.BOOL : in.requireType(0, DataType::isFloat);
   }
 
   @Override
@@ -45,7 +44,7 @@ record Dropout(boolean hasMask, boolean maskIsBool) implements Operator {
   public Step bind(Inputs in, List<Shape> outputs) {
     boolean mayTrain = in.has(TRAINING_MODE);
     boolean hasRatio = in.has(RATIO);
-    NdArray kept = NdArray.scalar(type(in, 1), 1);
+    NdArray kept = NdArray.scalar(DataType.BOOL, 1);
     return (x, y, workers) -> {
       if (mayTrain) {
         checkNothingDrops(x[TRAINING_MODE], hasRatio ? x[RATIO] : null);

@@ -3,13 +3,9 @@ package dev.octet.internal.op.elementwise;
 /** Functions of a float64 that {@link StrictMath} lacks, built so that no platform differs. */
 final class RealFunctions {
   private static final double LN_2 = StrictMath.log(2);
-  private static final double TWO_OVER_ROOT_PI = 2 / Math.sqrt(Math.PI);
 
   /** From here on, adding 1 to a square changes nothing. */
   private static final double LARGE = 0x1p28;
-
-  /** From here on, the error function rounds to 1. */
-  private static final double ERF_LIMIT = 6;
 
   private RealFunctions() {}
 
@@ -40,19 +36,5 @@ final class RealFunctions {
 
   static double softplus(double x) {
     return Math.max(x, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(x)));
-  }
-
-  /** Sums the series whose terms all have one sign, so that nothing cancels. */
-  static double erf(double x) {
-    if (Math.abs(x) >= ERF_LIMIT) {
-      return Math.signum(x);
-    }
-    double sum = x;
-    double term = x;
-    for (int odd = 3; Math.abs(term) > Math.ulp(sum) / 4; odd += 2) {
-      term *= 2 * x * x / odd;
-      sum += term;
-    }
-    return TWO_OVER_ROOT_PI * StrictMath.exp(-x * x) * sum;
   }
 }

@@ -1,6 +1,7 @@
 package dev.octet.internal.op.elementwise;
 
 import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.math.PreciseErf;
 import dev.octet.internal.op.Definition;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.QuantizationRule;
@@ -95,7 +96,7 @@ final class UnaryOperators {
   }
 
   private static Unary erf(FunctionKernels kernels) {
-    return Unary.real(RealFunctions::erf).withKernel(kernels::erf).accepting(Types::isNumber);
+    return Unary.real(PreciseErf::erf).withKernel(kernels::erf).accepting(Types::isNumber);
   }
 
   private static Unary leakyRelu(float alpha) {

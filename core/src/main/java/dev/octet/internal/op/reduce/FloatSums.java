@@ -7,7 +7,6 @@ import dev.octet.internal.op.Walk;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -20,32 +19,46 @@ final class FloatSums implements Step {
   private final Groups groups;
   private final float divisor;
 
-  /** Whether rows are added four at a time, as a product with a row of ones adds them. */
-  private final boolean inFours;
+  private final Order order;
 
-  private FloatSums(Groups groups, boolean mean, boolean inFours) {
+  private enum Order {
+    /** Contiguous stretches are summed in lanes. */
+    ALONG_ROWS,
+    ROW_BY_ROW,
+    /** As a product with a row of ones adds them. */
+    FOUR_ROWS_AT_A_TIME
+  }
+
+  private FloatSums(Groups groups, boolean mean, Order order) {
     this.groups = groups;
     this.divisor = mean ? (float) groups.size() : 1;
-    this.inFours = inFours;
+    this.order = order;
   }
 
   /** Returns the step, unless the pattern is one that is simply added up from first to last. */
   static Optional<Step> of(Shape input, boolean[] reduced, boolean mean) {
     Groups groups = Groups.of(input, reduced);
-    String pattern = pattern(input, reduced);
-    boolean special = List.of("R", "KR", "RK", "KRK", "RKR").contains(pattern);
-    return special && groups.size() > 1
-        ? Optional.of(new FloatSums(groups, mean, pattern.equals("KRK")))
-        : Optional.empty();
+    if (groups.size() <= 1) {
+      return Optional.empty();
+    }
+    boolean oneBlock = groups.starts().count() == groups.step();
+    Order order =
+        switch (pattern(reduced)) {
+          case "R", "KR" -> Order.ALONG_ROWS;
+          case "RKR" -> groups.starts().count() > 1 && groups.step() == 1 ? Order.ALONG_ROWS : null;
+          case "RK" -> Order.ROW_BY_ROW;
+          case "KRK" -> oneBlock ? Order.ROW_BY_ROW : Order.FOUR_ROWS_AT_A_TIME;
+          default -> null;
+        };
+    return order == null ? Optional.empty() : Optional.of(new FloatSums(groups, mean, order));
   }
 
-  /** Spells the stretches of kept and reduced axes. Later axes of extent 1 join the one before. */
-  private static String pattern(Shape input, boolean[] reduced) {
+  /** Spells the stretches of kept and reduced axes. */
+  private static String pattern(boolean[] reduced) {
     StringBuilder pattern = new StringBuilder();
     for (int axis = 0; axis < reduced.length; axis++) {
-      char kind = reduced[axis] ? 'R' : 'K';
-      if (axis == 0 || input.size(axis) != 1 && kind != pattern.charAt(pattern.length() - 1)) {
-        pattern.append(kind);
+      if (axis == 0 || reduced[axis] != reduced[axis - 1]) {
+        pattern.append(reduced[axis] ? 'R' : 'K');
       }
     }
     return pattern.toString();
@@ -56,7 +69,7 @@ final class FloatSums implements Step {
     float[] x = in[0].floats();
     float[] y = out[0].floats();
     Walk starts = groups.starts();
-    if (groups.step() == 1) {
+    if (order == Order.ALONG_ROWS) {
       Tiles.forEach(
           workers, starts.count(), groups.size(), (from, to, scratch) -> alongRows(x, y, from, to));
       return;
@@ -85,6 +98,7 @@ final class FloatSums implements Step {
   }
 
   private void acrossRows(float[] x, int xAt, float[] y, int yAt, int width) {
+    boolean inFours = order == Order.FOUR_ROWS_AT_A_TIME;
     Arrays.fill(y, yAt, yAt + width, 0);
     for (int row = 0, rows; row < groups.size(); row += rows) {
       rows = inFours ? Math.min(LANES, Integer.highestOneBit(groups.size() - row)) : 1;
