@@ -14,6 +14,7 @@ import java.awt.image.IndexColorModel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,9 @@ import javax.imageio.stream.ImageInputStream;
  * management. Nothing else refers to {@code java.desktop}, so a runtime may leave that out.
  */
 public final class ImageDecoder {
+  private static final long PNG_SIGNATURE = 0x89504E470D0A1A0AL;
+  private static final int PNG_EXIF_CHUNK = 0x65584966;
+
   private ImageDecoder() {}
 
   public static Pixels decode(byte[] bytes, Limits limits) {
@@ -36,8 +40,8 @@ public final class ImageDecoder {
             read(jpeg.image(), limits, reader -> jpeg.pixels(reader.readRaster(0, null)));
         return pixels.upright(orientation(jpeg.exif()));
       }
-      // A TIFF file has the same structure as EXIF data.
-      return read(bytes, limits, reader -> pixels(reader.read(0))).upright(orientation(bytes));
+      return read(bytes, limits, reader -> pixels(reader.read(0)))
+          .upright(orientation(exif(bytes)));
     } catch (OctetException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
@@ -84,6 +88,23 @@ public final class ImageDecoder {
             + FileKinds.explain(bytes).map(kind -> ": " + kind).orElse("; convert it to PNG"));
   }
 
+  /** Returns a PNG file's EXIF chunk, and any other file whole: TIFF has the same structure. */
+  private static byte[] exif(byte[] file) {
+    ByteBuffer png = ByteBuffer.wrap(file);
+    long at =
+        file.length > Long.BYTES && png.getLong(0) == PNG_SIGNATURE ? Long.BYTES : file.length;
+    // A chunk is its length, its kind, the content and a checksum.
+    while (at + Long.BYTES <= file.length) {
+      long start = at + Long.BYTES;
+      long end = start + Integer.toUnsignedLong(png.getInt((int) at));
+      if (png.getInt((int) at + Integer.BYTES) == PNG_EXIF_CHUNK && end <= file.length) {
+        return Arrays.copyOfRange(file, (int) start, (int) end);
+      }
+      at = end + Integer.BYTES;
+    }
+    return file;
+  }
+
   private static int orientation(byte[] exif) {
     try (ImageInputStream in = new ByteArrayImageInputStream(exif)) {
       Entry entry = new TIFFReader().read(in).getEntryById(TIFF.TAG_ORIENTATION);
@@ -97,6 +118,9 @@ public final class ImageDecoder {
   private static Pixels pixels(BufferedImage image) {
     ColorModel colours = image.getColorModel();
     int space = colours.getColorSpace().getType();
+    if (space == ColorSpace.TYPE_CMYK) {
+      return stored(image).fromCmyk();
+    }
     boolean plain = space == ColorSpace.TYPE_GRAY || space == ColorSpace.TYPE_RGB;
     return plain && !(colours instanceof IndexColorModel) ? stored(image) : converted(image);
   }

@@ -90,9 +90,8 @@ record JpegFile(byte[] image, boolean transformed, byte[] exif) {
 
   /** CMYK is stored inverted, and the luma and chroma form inverts the three colours again. */
   private int underBlack(int stored, int brightness) {
-    int ink = transformed ? stored : Pixels.MAX_VALUE - stored;
-    int product = ink * brightness + 128;
-    return brightness - ((product + (product >> 8)) >> 8);
+    return Pixels.printed(
+        transformed ? stored : Pixels.MAX_VALUE - stored, Pixels.MAX_VALUE - brightness);
   }
 
   private static boolean isTransformed(List<String> applications, String frame) {

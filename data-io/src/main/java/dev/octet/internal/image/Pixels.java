@@ -17,6 +17,22 @@ public record Pixels(int height, int width, int channels, byte[] bytes) {
     return (byte) Math.max(0, Math.min(value, MAX_VALUE));
   }
 
+  /** Returns the light that an ink and the black printed over it leave. */
+  static int printed(int ink, int black) {
+    int product = ink * (MAX_VALUE - black) + 128;
+    return MAX_VALUE - black - ((product + (product >> 8)) >> 8);
+  }
+
+  /** Turns four channels of ink into RGB. */
+  Pixels fromCmyk() {
+    Pixels result = blank(height, width, 3);
+    for (int i = 0; i < result.bytes.length; i++) {
+      int pixel = i / 3 * 4;
+      result.bytes[i] = (byte) printed(at(pixel + i % 3), at(pixel + 3));
+    }
+    return result;
+  }
+
   /** Converts between grey and RGB; the weights are ITU-R 601's, rounded as Pillow has them. */
   public Pixels withChannels(int wanted) {
     if (wanted == channels) {

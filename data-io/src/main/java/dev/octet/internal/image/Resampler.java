@@ -11,11 +11,12 @@ final class Resampler {
   private static final int WEIGHT_BITS = 22;
   private static final double BICUBIC_A = -0.5;
 
-  /** Pillow shrinks an image this many times taller than wide along its height first. */
-  private static final int VERY_TALL = 100;
-
   /** An axis is resized, and only so many positions from the first are computed. */
-  record Axis(int source, int resized, int first, int kept) {}
+  record Axis(int source, int resized, int first, int kept) {
+    long shrinkage() {
+      return (long) source - resized;
+    }
+  }
 
   /** The weights of the source positions from {@code start} on, for one position of the result. */
   private record Taps(int start, int[] weights) {}
@@ -25,7 +26,8 @@ final class Resampler {
   static Pixels resize(Pixels image, Axis rows, Axis columns, Filter filter) {
     Taps[] down = taps(rows, filter);
     Taps[] across = taps(columns, filter);
-    if (rows.source() > (long) columns.source() * VERY_TALL && rows.resized() < rows.source()) {
+    // The order shows in the rounding. This is how Pillow 13 chooses it.
+    if (rows.shrinkage() > Math.max(0, 2 * columns.shrinkage())) {
       return across(down(image, down, 0), across);
     }
     Taps last = down[down.length - 1];
