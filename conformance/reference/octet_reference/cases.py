@@ -75,7 +75,7 @@ def write_case(folder: Path, case: Case) -> str:
     feed: dict[str, Any] = {"x0": case.inputs[0]}
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.log_severity_level = 4
+    onnxruntime.set_default_logger_severity(4)
     try:
         oracle = (
             ReferenceEvaluator(model)

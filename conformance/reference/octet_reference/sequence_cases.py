@@ -31,9 +31,9 @@ def recurrent(d: Draw) -> Case:
     return _recurrent(d, d.pick("RNN", "GRU", "LSTM"))
 
 
-def _bytes(d: Draw, shape: list[int], scales: list[int]) -> list[Array]:
+def _bytes(d: Draw, shape: list[int], scales: list[int], signed: bool) -> list[Array]:
     """Weights of seven bits, which no CPU saturates on, with their scales and zero points."""
-    dtype, middle = d.pick((np.int8, 0), (np.uint8, 128))
+    dtype, middle = (np.int8, 0) if signed else (np.uint8, 128)
     values = d.integers(middle - 63, middle + 63, *shape, dtype=dtype)
     return [values, d.floats(*scales, low=0.002, high=0.01), np.full(scales, middle, dtype)]
 
@@ -41,15 +41,18 @@ def _bytes(d: Draw, shape: list[int], scales: list[int]) -> list[Array]:
 def dynamic_quantize_lstm(d: Draw) -> Case:
     plain = _recurrent(d, "LSTM")
     ways, gates, width = np.asarray(plain.inputs[1]).shape
-    scales = d.pick([ways], [ways, gates])
-    w, r = (_bytes(d, [ways, depth, gates], scales) for depth in (width, gates // 4))
+    scales, signed = d.pick([ways], [ways, gates]), d.pick(True, False)
+    w, r = (_bytes(d, [ways, depth, gates], scales, signed) for depth in (width, gates // 4))
     inputs = [plain.inputs[0], w[0], r[0], *plain.inputs[3:], *w[1:], *r[1:]]
     return Case("DynamicQuantizeLSTM", inputs, plain.attributes, 3, MICROSOFT)
 
 
 def attention(d: Draw) -> Case:
-    batch, heads, length, keys, past = d.size(1, 3), d.size(1, 2), d.size(), d.size(5, 7), d.pick(0, 0, 3)
-    inputs: list[Array | None] = [d.floats(batch, 2 * heads, length, 4), *(d.floats(batch, heads, keys, n) for n in (4, 6))]
+    batch, heads, length, keys, past = d.size(1, 3), d.size(1, 2), d.size(2), d.size(5, 7), d.pick(0, 0, 3)
+    inputs: list[Array | None] = [
+        d.floats(batch, 2 * heads, length, 4),
+        *(d.floats(batch, heads, keys, n) for n in (4, 6)),
+    ]
     mask = d.floats(*d.pick([], [2 * heads], [batch, 1]), length, past + keys)
     inputs.append(d.pick(None, mask, mask > -0.5))
     attributes = {"is_causal": d.pick(0, 1), "scale": d.maybe(0.3), "softcap": d.maybe(0.7)}
@@ -80,7 +83,7 @@ def self_attention(d: Draw) -> Case:
 
 def quantized_attention(d: Draw) -> Case:
     batch, length, past = d.size(1, 3), d.size(2), d.pick(0, 2)
-    weights, scale, zero = _bytes(d, [5, 24], d.pick([], [24]))
+    weights, scale, zero = _bytes(d, [5, 24], d.pick([], [24]), d.pick(True, False))
     inputs = [d.integers(0, 255, batch, length, 5, dtype=np.uint8), weights, d.floats(24), np.array(0.01, np.float32)]
     mask = _padding_mask(d, batch, length, past + length)
     rest = [scale, mask, np.array(120, np.uint8), zero, d.floats(2, batch, 2, past, 4) if past else None]

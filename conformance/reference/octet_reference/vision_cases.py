@@ -6,14 +6,16 @@ import numpy as np
 
 from octet_reference.cases import Case, Draw
 
-TRANSFORMS = ("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "asymmetric", "align_corners")
+TRANSFORMS = ("half_pixel", "pytorch_half_pixel", "asymmetric", "align_corners")
 EQUATIONS = ("ij,jk", "bhqd,bhkd->bhqk", "ii->i", "iji->j", "...ij,...jk->...ik", "i,j", "ab,bc,cd->da", "Ba,aA")
 EQUATIONS_THAT_SUM = ("ij->", "i...->...", "ij,kl->ik", "ij,ij,ij->j", ",i->i", "iij,jk->k")
 
 
 def _resize(d: Draw, mode: str, dtype: type = np.float32, antialias: int | None = None) -> Case:
     axes = [2, 3] if mode == "cubic" else d.pick([2, 3], [1, 2])
-    transform = d.pick(*TRANSFORMS, *([] if antialias else ["tf_crop_and_resize"]))
+    # ONNX Runtime puts symmetric positions a last bit low, which shows wherever something is rounded down.
+    symmetric = ["half_pixel_symmetric"] if mode != "nearest" and dtype == np.float32 else []
+    transform = d.pick(*TRANSFORMS, *symmetric, *([] if antialias else ["tf_crop_and_resize"]))
     shape = [d.size(3, 9) for _ in range(4)]
     x = d.floats(*shape) if dtype == np.float32 else d.integers(0, 255, *shape).astype(dtype)
     by_size = transform == "align_corners" or d.pick(True, False)
@@ -90,8 +92,8 @@ def _window(d: Draw, rank: int) -> tuple[list[int], list[int], list[int], dict[s
 
 def col2im(d: Draw) -> Case:
     image, kernel, output, attributes = _window(d, d.size(2, 3))
-    x = d.floats(2, 2 * math.prod(kernel), math.prod(output))
-    return Case("Col2Im", [x, np.array(image), np.array(kernel)], attributes)
+    x = d.floats(1, math.prod(kernel) * 2, math.prod(output))
+    return Case("Col2Im", [x, np.array(image), np.array(kernel)], attributes, by_reference=len(image) > 2)
 
 
 def deform_conv(d: Draw) -> Case:
