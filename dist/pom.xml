@@ -138,12 +138,20 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Keeps all of Octet, by the first filter, and of the libraries only what it reaches. -->
+              <minimizeJar>true</minimizeJar>
               <artifactSet>
                 <excludes>
                   <exclude>com.google.errorprone:*</exclude>
                 </excludes>
               </artifactSet>
               <filters>
+                <filter>
+                  <artifact>dev.octet:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
@@ -157,6 +165,8 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>**/*.proto</exclude>
+                    <exclude>com/twelvemonkeys/**/*.properties</exclude>
+                    <exclude>profiles/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -137,7 +137,7 @@ public final class HtmlReport {
 
   private void addDepth(Html page) {
     page.add(
-        "<h2>Error along the depth</h2><p class=\"note\">Signal-to-noise ratio by layer; lower is worse. <b class=\"so-far\">The line</b> includes all earlier error. <b class=\"alone\">A dot</b> is what the layer adds alone.</p>%s",
+        "<h2>Error along the depth</h2><p class=\"note\">Signal-to-noise ratio by layer; lower is worse. <b class=\"so-far\">The line</b> includes all earlier error. <b class=\"alone\">A dot</b> is what the layer adds alone; above 80 dB there is none.</p>%s",
         Charts.depth(comparison.layers()));
   }
 

@@ -8,6 +8,7 @@ import dev.octet.data.Labels;
 import dev.octet.data.Samples;
 import dev.octet.internal.config.DatasetOptions;
 import dev.octet.internal.config.ImageSets;
+import dev.octet.text.Tokenizer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -153,9 +154,6 @@ public final class Dataset {
       reader = reader.withPreprocessing(DatasetOptions.preprocessing(options));
     }
     String tokenizer = options.get("tokenizer");
-    if (tokenizer != null) {
-      throw new OctetException("text cannot be read yet");
-    }
-    return reader;
+    return tokenizer == null ? reader : reader.withTokenizer(Tokenizer.read(Path.of(tokenizer)));
   }
 }

@@ -30,12 +30,16 @@ public final class Charts {
     }
   }
 
-  /** Draws each layer's SQNR so far as a line, and its SQNR alone as a dot. */
+  /**
+   * Draws each layer's SQNR so far as a line, and its SQNR alone as a dot unless that error is
+   * negligible.
+   */
   public static Html depth(List<Comparison.Layer> layers) {
     DoubleSummaryStatistics seen =
         layers.stream()
             .flatMap(layer -> Stream.of(layer.sqnrAloneDb(), layer.sqnrSoFarDb()))
-            .mapToDouble(value -> Math.max(LOWEST_DECIBELS, Math.min(value, HIGHEST_DECIBELS)))
+            .filter(value -> value < HIGHEST_DECIBELS)
+            .mapToDouble(value -> Math.max(LOWEST_DECIBELS, value))
             .summaryStatistics();
     int low = 10 * (int) Math.floor(Math.min(seen.getMin(), 0) / 10);
     int high = 10 * (int) Math.ceil(Math.max(seen.getMax(), 10) / 10);
@@ -63,6 +67,9 @@ public final class Charts {
     svg.add("<polyline class=\"so-far\" points=\"%s\"/>", line);
     for (int i = 0; i < layers.size(); i++) {
       Comparison.Layer layer = layers.get(i);
+      if (layer.sqnrAloneDb() >= HIGHEST_DECIBELS) {
+        continue;
+      }
       svg.add(
           "<a href=\"#layer-%d\"><circle class=\"alone\" cx=\"%.1f\" cy=\"%.1f\" r=\"4\"><title>%s: %s alone, %s so far</title></circle></a>",
           i + 1,

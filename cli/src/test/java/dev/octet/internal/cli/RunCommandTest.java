@@ -1,0 +1,96 @@
+package dev.octet.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import dev.octet.DataType;
+import dev.octet.Tensor;
+import dev.octet.data.TensorFiles;
+import dev.octet.onnx.Onnx;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunCommandTest {
+  @TempDir Path folder;
+
+  private static Tensor expected() {
+    return Workspace.logits(Workspace.model(-1, "conv"), Workspace.images());
+  }
+
+  @Test
+  void writesAnArchiveOrAFolder() {
+    Workspace work = new Workspace(folder);
+
+    assertThat(work.octet("run @net.onnx --input @x.npz -o @y.npz").done())
+        .contains("logits: float32[6,3]");
+    work.octet("run @net.onnx --input input=@x.npz -o @out").done();
+
+    assertThat(TensorFiles.read(work.file("y.npz"))).isEqualTo(Map.of("logits", expected()));
+    assertThat(Onnx.readTensor(work.file("out/output_0.pb"))).isEqualTo(expected());
+  }
+
+  @Test
+  void aFixedBatchGivesOneRowForEachSample() {
+    Workspace work = new Workspace(folder);
+    Onnx.write(Workspace.model(4, "conv"), work.file("fixed.onnx"));
+
+    work.octet("run @fixed.onnx --input @x.npz -o @y.npz").done();
+
+    assertThat(TensorFiles.read(work.file("y.npz"))).isEqualTo(Map.of("logits", expected()));
+    assertThat(
+            work.octet("compare @fixed.onnx @fixed.onnx --data @x.npz --labels @labels.txt --json")
+                .json()
+                .getAsJsonObject("accuracy")
+                .get("candidate")
+                .getAsDouble())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void resultsOfUnequalShapesAreNumbered() {
+    Workspace work = new Workspace(folder);
+    Onnx.write(Workspace.single("Neg", DataType.FLOAT32), work.file("neg.onnx"));
+    TensorFiles.write(work.file("in/a.npz"), Map.of("x", Tensor.ofFloats(new float[] {1}, 1)));
+    TensorFiles.write(work.file("in/b.npz"), Map.of("x", Tensor.ofFloats(new float[] {2, 3}, 2)));
+
+    work.octet("run @neg.onnx --input @in -o @y.npz").done();
+
+    assertThat(TensorFiles.read(work.file("y.npz")))
+        .isEqualTo(
+            Map.of(
+                "y.0",
+                Tensor.ofFloats(new float[] {-1}, 1),
+                "y.1",
+                Tensor.ofFloats(new float[] {-2, -3}, 2)));
+  }
+
+  @Test
+  void neverOverwritesAnInput() throws IOException {
+    Workspace work = new Workspace(folder);
+    Files.createSymbolicLink(work.file("link.npz"), work.file("x.npz"));
+
+    assertThat(work.octet("run @net.onnx --input @x.npz -o @link.npz").refusal())
+        .contains("would overwrite the input");
+    assertThat(TensorFiles.read(work.file("x.npz"))).isEqualTo(Map.of("input", Workspace.images()));
+  }
+
+  @Test
+  void benchReportsItsFiguresAndEachStep() {
+    JsonObject json =
+        new Workspace(folder)
+            .octet(
+                "bench @net.onnx --shape input=1x3x4x4 --seconds 0.001 --warm-up 0 --profile --literal --json")
+            .json();
+
+    assertThat(json.keySet()).contains("load_ms", "first_ms", "median_ms", "p99_ms");
+    assertThat(json.get("p99_ms").getAsDouble())
+        .isGreaterThanOrEqualTo(json.get("median_ms").getAsDouble());
+    assertThat(json.getAsJsonArray("profile").asList())
+        .extracting(step -> step.getAsJsonObject().get("operator").getAsString())
+        .startsWith("Conv", "Relu");
+  }
+}
