@@ -114,7 +114,7 @@ class TextModelsTest {
   void scoresALongPassageByItsBestWindow() {
     Model sumOfPassage = model(ANY, Node.of("ReduceSum", "result", "second", "one"));
     try (CrossEncoder encoder = CrossEncoder.open(sumOfPassage, tokenizer, RAW.withMaxLength(6))) {
-      assertThat(encoder.score("a", List.of("a a big cat", "b", "")))
+      assertThat(encoder.score("a", List.of("a a cat big", "b", "")))
           .containsExactly(new float[] {12 + 7 + 3, 6 + 3, 3}, within(0f));
       assertThat(encoder.score("a a a a a", "big")).isEqualTo(12 + 3);
     }
