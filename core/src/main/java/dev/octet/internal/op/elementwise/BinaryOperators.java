@@ -22,9 +22,9 @@ final class BinaryOperators {
         fixed("Sub", 1, Binary.of(FloatLoops::subtract, (a, b) -> a - b, (a, b) -> a - b)),
         fixed("Mul", 1, Binary.of(FloatLoops::multiply, (a, b) -> a * b, (a, b) -> a * b))
             .quantized(QuantizationRule.OWN_SCALE),
-        fixed("Div", 1, divide()).noting("An integer division by zero is an error"),
+        fixed("Div", 1, divide()).noting("an integer division by zero is an error"),
         Definition.onnx("Mod", 10, (node, target) -> remainder(node.getFlag("fmod", false)))
-            .noting("An integer division by zero is an error"),
+            .noting("an integer division by zero is an error"),
         fixed("Pow", 1, new Pow()),
         fixed("PRelu", 1, prelu()),
         fixed("Sum", 1, SUM),

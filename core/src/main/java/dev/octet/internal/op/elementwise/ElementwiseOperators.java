@@ -31,7 +31,7 @@ public final class ElementwiseOperators {
         Definition.onnx("IsInf", 10, (node, target) -> Classification.infinities(node)),
         Definition.onnx("Where", 9, (node, target) -> new Where()),
         Definition.onnx("Dropout", 1, (node, target) -> Dropout.create(node))
-            .noting("Training mode only with a ratio of 0"),
+            .noting("training mode only with a ratio of 0"),
         Definition.onnx(
             "Cast", 6, (node, target) -> new Cast(Types.named(node, "to"), Conversion.of(node))),
         Definition.onnx("CastLike", 15, (node, target) -> new Cast(null, Conversion.of(node))),

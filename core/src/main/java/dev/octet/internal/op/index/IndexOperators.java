@@ -29,7 +29,7 @@ public final class IndexOperators {
                 "TopK",
                 1,
                 (node, target) -> new TopK(node.getInt("axis", -1), node.getFlag("largest", true)))
-            .noting("The result is always sorted"));
+            .noting("the result is always sorted"));
   }
 
   private static Definition any(String type, int since, Definition.Factory factory) {

@@ -8,7 +8,7 @@ import java.util.List;
 /** Operators that make, reshape and rearrange tensors. */
 public final class ShapeOperators {
   private static final Operator.View IDENTITY = in -> List.of(in.shape(0));
-  private static final String ONLY_TENSORS = "On plain tensors, not on optional values";
+  private static final String ONLY_TENSORS = "on plain tensors, not on optional values";
 
   private ShapeOperators() {}
 
