@@ -12,7 +12,7 @@ public final class Convolution {
 
   private static final int NINE_TAPS = 9;
   private static final int COLUMN_SLOT = Gemm.FIRST_SLOT;
-  private static final int WEIGHTS_SLOT = Gemm.FIRST_SLOT + 1;
+  
 
   private final FloatKernels kernels;
   private final Gemm gemm;
@@ -54,9 +54,8 @@ public final class Convolution {
    * @param w from {@link #filters}, or packed if there is one group with many filters
    */
   public void run(float[] x, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
-    boolean direct = taps.rank() == 2 && taps.isDenseAndUnpadded();
-    if (taps.count() == 1 && taps.isDenseAndUnpadded()
-        || direct && channels == 1 && !taps.spansRows() && taps.spansColumn()) {
+    boolean direct = taps.isDenseAndUnpadded();
+    if (direct && taps.count() == 1) {
       Matrix planes = Matrix.of(x, inputStarts, depth, positions);
       multiply(
           w,
@@ -78,8 +77,10 @@ public final class Convolution {
     } else if (filters == 1) {
       singleFilters(
           new Unfolded(x, channels, taps, positions), ((Matrix) w).data(), stage, y, workers);
+    } else if (positions == 1) {
+      onePosition(new Unfolded(x, channels, taps, 1), w, stage, y, workers);
     } else {
-      manyFilters(x, w, stage, y, workers);
+      multiply(w, new Unfolded(x, channels, taps, positions), SumOrder.blocks(positions, depth), stage, y, workers);
     }
   }
 
@@ -91,58 +92,25 @@ public final class Convolution {
       float[] y,
       Workers workers) {
 
-    Matrix result = new Matrix(y, outputStarts, filters, right.columns(), positions, 1);
+    Matrix result = Matrix.of(y, outputStarts, filters, positions);
     gemm.multiply(new Product(left, right, result, order, 1f, false, stage), workers);
   }
 
-  /**
-   * ONNX Runtime takes the positions in slices unless the filters outnumber them, and a last slice
-   * of one position is a matrix-vector product, as is an output of one position.
-   */
-  private void manyFilters(
-      float[] x, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
-    SumOrder order = SumOrder.blocks(positions, depth);
-    boolean sliced = filters <= positions && taps.rank() <= 3;
-    boolean loneLast =
-        positions == 1 || sliced && positions % SumOrder.sliceWidth(positions, depth) == 1;
-    Unfolded unfolded = new Unfolded(x, channels, taps, loneLast ? positions - 1 : positions);
-    multiply(w, unfolded, order, stage, y, workers);
-    if (loneLast) {
-      int block = sliced ? order.block() : depth;
-      workers.forEach(
-          outputStarts.length,
-          8L * outputStarts.length * filters * depth,
-          (batch, scratch) -> lastPosition(unfolded, batch, w, block, stage, y, scratch));
-    }
-  }
-
-  private void lastPosition(
-      Unfolded unfolded,
-      int batch,
-      LeftOperand w,
-      int block,
-      OutputStage stage,
-      float[] y,
-      Scratch scratch) {
-    Unfolding unfolding = taps.unfolding(positions - 1, 1, scratch);
+  /** With one position the unfolded input is a vector, and the product takes that order of sums. */
+  private void onePosition(Unfolded unfolded, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
+    Scratch scratch = workers.shared();
+    Unfolding unfolding = taps.unfolding(0, 1, scratch);
     int[] rows = unfolded.rows(unfolding, scratch);
     float[] buffer = unfolding.buffer(channels, scratch);
-    unfolded.unfoldAll(unfolding, batch, buffer);
-    float[] weights = scratch.floats(WEIGHTS_SLOT, depth);
-    float[] column = scratch.floats(COLUMN_SLOT, depth);
-    for (int k = 0; k < depth; k++) {
-      column[k] = buffer[rows[k]];
-    }
-    for (int filter = 0; filter < filters; filter++) {
-      int at = outputStarts[batch] + (filter + 1) * positions - 1;
-      w.copyRow(batch, filter, 0, weights, 0, depth);
-      y[at] = 0f;
-      for (int k = 0; k < depth; k += block) {
-        y[at] +=
-            VectorProduct.dot(weights, k, column, k, Math.min(block, depth - k), filter, filters);
+    float[] columns = scratch.floats(COLUMN_SLOT, Math.multiplyExact(outputStarts.length, depth));
+    for (int batch = 0; batch < outputStarts.length; batch++) {
+      unfolded.unfoldAll(unfolding, batch, buffer);
+      for (int k = 0; k < depth; k++) {
+        columns[batch * depth + k] = buffer[rows[k]];
       }
-      stage.apply(kernels.rows(), y, at, batch * filters + filter, positions - 1, y, at, 1);
     }
+    Matrix vectors = Matrix.of(columns, Matrix.evenlySpaced(outputStarts.length, depth), depth, 1);
+    multiply(w, vectors, SumOrder.computed(filters, 1, depth, false, false, true), stage, y, workers);
   }
 
   /** Depthwise convolution, and any other with one filter a group. */

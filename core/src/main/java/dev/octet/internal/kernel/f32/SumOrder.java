@@ -12,14 +12,16 @@ public record SumOrder(Kind kind, int block) {
   private static final int BLOCK = 128;
   private static final int NARROWEST = 16;
 
-  /** The three schemes. */
+  /** The schemes. */
   public enum Kind {
     /** A chain from zero for each block of terms; the chains are then added in turn. */
     BLOCKS,
     /** With one vector operand: rounded products, added four at a time. */
     FOURS,
     /** With one vector operand: rounded products in eight lanes, then a tree. */
-    LANES
+    LANES,
+    /** The same, where the outputs of all batches count as one vector. */
+    STACKED_LANES
   }
 
   /**
@@ -40,21 +42,15 @@ public record SumOrder(Kind kind, int block) {
 
   /** Returns the blocks for a computed right operand, which deepen as it gets narrower. */
   static SumOrder blocks(int n, int k) {
-    return new SumOrder(Kind.BLOCKS, n >= k ? BLOCK : BLOCK * BLOCK / sliceWidth(n, k));
+    int block = BLOCK;
+    for (int width = BLOCK / 2; n < k && n <= width && width >= NARROWEST; width /= 2) {
+      block *= 2;
+    }
+    return new SumOrder(Kind.BLOCKS, block);
   }
 
-  /** Returns how many columns ONNX Runtime takes at a time; a slice keeps a constant area. */
-  static int sliceWidth(int n, int k) {
-    int width = BLOCK;
-    if (n >= k) {
-      while (BLOCK * BLOCK / width / 2 >= Math.max(k, 1)) {
-        width *= 2;
-      }
-    } else {
-      while (width > NARROWEST && width / 2 >= n) {
-        width /= 2;
-      }
-    }
-    return width;
+  /** Returns this order for batches whose rows ONNX Runtime stacks into one left operand. */
+  public SumOrder stacked() {
+    return kind == Kind.LANES ? new SumOrder(Kind.STACKED_LANES, block) : this;
   }
 }

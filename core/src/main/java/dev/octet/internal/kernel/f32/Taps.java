@@ -91,20 +91,7 @@ public final class Taps {
 
   /** Returns whether this is an undilated plane window as wide as its input. */
   boolean spansRows() {
-    return isUndilatedPlane() && kernel[1] == input[1];
-  }
-
-  /** Returns whether this is an undilated plane window that is one whole column of its input. */
-  boolean spansColumn() {
-    return isUndilatedPlane() && kernel[0] == input[0] && kernel[1] == 1;
-  }
-
-  private boolean isUndilatedPlane() {
-    return last == 1 && dilations[0] == 1 && dilations[1] == 1;
-  }
-
-  int rank() {
-    return last + 1;
+    return last == 1 && dilations[0] == 1 && dilations[1] == 1 && kernel[1] == input[1];
   }
 
   int inputWidth() {

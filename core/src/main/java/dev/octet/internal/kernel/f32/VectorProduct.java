@@ -39,8 +39,8 @@ final class VectorProduct {
       Matrix matrix = oneRow ? right : ((Matrix) product.left()).transposed();
       addByFours(kernels.windows(), vector, matrix, batch, from, sums, n, scratch);
     } else {
-      addByLanes(
-          vector, oneRow ? right.transposed() : product.left(), batch, from, sums, n, scratch);
+      int stacked = product.order().kind() == SumOrder.Kind.STACKED_LANES ? product.batches() : 1;
+addByLanes(vector, oneRow ? right.transposed() : product.left(), stacked, batch, from, sums, n, scratch);
     }
 
     int run = oneRow ? n : 1;
@@ -136,34 +136,32 @@ final class VectorProduct {
 
   private static void addByLanes(
       float[] vector,
-      LeftOperand matrix,
-      int batch,
+      LeftOperand matrix, int stacked, int batch,
       int from,
       float[] sums,
       int n,
       Scratch scratch) {
     int k = matrix.columns();
-    for (int i = 0; i < n; i++) {
-      if (matrix instanceof Matrix dense && dense.columnStride() == 1) {
+    int first = batch % stacked * matrix.rows() + from;
+int outputs = stacked * matrix.rows();
+for (int i = 0; i < n; i++) { if (matrix instanceof Matrix dense && dense.columnStride() == 1) {
         sums[i] +=
             dot(
                 dense.data(),
                 dense.index(batch, from + i, 0),
                 vector,
                 0,
-                k,
-                from + i,
-                matrix.rows());
+                k, first + i, outputs);
       } else {
         float[] row = scratch.floats(ROW_SLOT, k);
         matrix.copyRow(batch, from + i, 0, row, 0, k);
-        sums[i] += dot(row, 0, vector, 0, k, from + i, matrix.rows());
+        sums[i] += dot(row, 0, vector, 0, k, first + i, outputs);
       }
     }
   }
 
   /** Returns one of {@code outputs} dot products; its place among them selects the final tree. */
-  static float dot(float[] a, int aAt, float[] b, int bAt, int k, int output, int outputs) {
+  private static float dot(float[] a, int aAt, float[] b, int bAt, int k, int output, int outputs) {
     float l0 = 0f;
     float l1 = 0f;
     float l2 = 0f;

@@ -25,6 +25,11 @@ record MatMulGeometry(
     return b.rank() == 1 ? shape : shape.concat(Shape.of(b.dim(-1)));
   }
 
+  /** Returns whether all left matrices meet one right matrix, so that they can be stacked. */
+  static boolean sharesRight(Shape a, Shape b) {
+    return b.rank() >= 2 && a.rank() >= b.rank() && batches(b).count() == 1;
+  }
+
   private static Shape batches(Shape operand) {
     return operand.slice(0, Math.max(0, operand.rank() - 2));
   }
@@ -42,7 +47,7 @@ record MatMulGeometry(
     int k = a.shape().size(-1);
     Layout right = bRank == 1 ? Layout.of(Shape.of(k, 1)) : b;
     int n = right.shape().size(-1);
-    if (mayStack && bRank >= 2 && aRank >= bRank && batches(b.shape()).count() == 1) {
+    if (mayStack && sharesRight(a.shape(), b.shape())) {
       int m = a.shape().count(0, aRank - 1);
       int[] origin = {0};
       return new MatMulGeometry(

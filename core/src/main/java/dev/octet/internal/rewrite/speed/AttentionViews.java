@@ -32,14 +32,14 @@ final class AttentionViews {
   private static Optional<Patch> transposedOperand(Node node, int input, GraphView graph) {
     String attribute = OPERAND_PERMUTATIONS.get(input);
     return FloatStages.staged(node, graph)
-        .filter(product -> !product.has(attribute) && isBatched(product, graph))
+        .filter(product -> !product.has(attribute) )
         .flatMap(
             product ->
                 graph
                     .soleProducer(product.input(input), "Transpose")
-                    .filter(
-                        transpose ->
-                            transpose.has("perm")
+                    // A stored operand would be summed in another order than its transposed copy.
+.filter(transpose -> !graph.isConstant(transpose.input(0)))
+.filter(transpose -> transpose.has("perm")
                                 && keepsDataClose(transpose.getInts("perm"), input == 1))
                     .map(
                         transpose ->
@@ -55,19 +55,7 @@ final class AttentionViews {
     return permutation[last] == last || repacked && permutation[last - 1] == last;
   }
 
-  /**
-   * Returns whether the right operand surely holds several matrices. With one, ONNX Runtime stacks
-   * the left ones, which a permuted view cannot do and which can change the order of sums.
-   */
-  private static boolean isBatched(Node product, GraphView graph) {
-    if (product.has(RESULT_PERMUTATION) || OPERAND_PERMUTATIONS.stream().anyMatch(product::has)) {
-      return true;
-    }
-    Shape right = graph.fact(product.input(1)).shape();
-    return !product.getFlag("transBatchA", false)
-        && !product.getFlag("transBatchB", false)
-        && IntStream.range(0, right.rank() - 2).anyMatch(axis -> right.dim(axis) > 1);
-  }
+  
 
   private static Optional<Patch> transposedResult(Node transpose, GraphView graph) {
     if (!transpose.is("Transpose") || !transpose.has("perm")) {
@@ -77,7 +65,7 @@ final class AttentionViews {
         .filter(product -> !product.has(RESULT_PERMUTATION) && !product.hasInput(3))
         .filter(
             product ->
-                isBatched(product, graph) && keepsDataClose(transpose.getInts("perm"), false))
+                 keepsDataClose(transpose.getInts("perm"), false))
         .flatMap(
             product ->
                 Patch.of(

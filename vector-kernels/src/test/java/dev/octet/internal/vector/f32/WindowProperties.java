@@ -90,7 +90,7 @@ class WindowProperties {
       int filter = i / n;
       float[] weights = Arrays.copyOfRange(w, filter * depth, (filter + 1) * depth);
       float[] column = plane.column(x, filter / filters * channels, channels, i % n, 0f);
-      float sum = sum(weights, column, filter % filters, filters, i % n, n);
+      float sum = sum(weights, column, filter % filters, filters, n);
       expected[i] = FloatFunctions.clamp(sum + bias[filter], -5f, 20f);
     }
     for (FloatKernels kernels : FloatCases.SETS) {
@@ -112,30 +112,16 @@ class WindowProperties {
   }
 
   private static float sum(
-      float[] weights, float[] column, int filter, int filters, int position, int n) {
-    int k = weights.length;
+      float[] weights, float[] column, int filter, int filters, int n) {
+    
     if (filters == 1) {
       return PlainSums.fours(weights, column, 0f);
     }
     if (n == 1) {
       return PlainSums.lanes(weights, column, filter, filters);
     }
-    int slice = n < k || k > 64 ? 128 : k > 32 ? 256 : Integer.MAX_VALUE;
-    if (position < n - 1 || n % slice != 1 || filters > n) {
-      return PlainSums.blocks(weights, column, PlainSums.block(n, k), 1f, null);
-    }
-    float sum = 0f;
-    for (int from = 0; from < k; from += 128) {
-      int to = Math.min(k, from + 128);
-      sum +=
-          PlainSums.lanes(
-              Arrays.copyOfRange(weights, from, to),
-              Arrays.copyOfRange(column, from, to),
-              filter,
-              filters);
-    }
-    return sum;
-  }
+    return PlainSums.blocks(weights, column, PlainSums.block(n, weights.length), 1f, null);
+}
 
   @Property(tries = 100)
   void poolingGivesThePlainMaximaAndSums(@ForAll long seed) {
