@@ -1,17 +1,20 @@
 package dev.octet.internal.math;
 
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.within;
+
 import org.junit.jupiter.api.Test;
+
 class FloatFunctionsTest {
   @Test
   void staysCloseToThePreciseFunctions() {
     for (float x = -20; x <= 20; x += 0x1p-6f) {
       assertThat((double) FloatFunctions.erf(x)).isCloseTo(PreciseErf.erf(x), within(2e-7));
       assertThat((double) FloatFunctions.tanh(x)).isCloseTo(Math.tanh(x), within(5e-7));
-      assertThat((double) FloatFunctions.sigmoid(x)).isCloseTo(1 / (1 + Math.exp(-x)), within(3e-7));
-      assertThat(FloatFunctions.exp(x - 20, -88f, -127) / Math.exp(x - 20)).isCloseTo(1, within(3e-7));
+      assertThat((double) FloatFunctions.sigmoid(x))
+          .isCloseTo(1 / (1 + Math.exp(-x)), within(3e-7));
+      assertThat(FloatFunctions.exp(x - 20, -88f, -127) / Math.exp(x - 20))
+          .isCloseTo(1, within(3e-7));
     }
   }
 
@@ -24,8 +27,8 @@ class FloatFunctionsTest {
   @Test
   void keepsNanAndSaturatesAtInfinity() {
     assertThat(FloatFunctions.erf(Float.NaN)).isNaN();
-assertThat(FloatFunctions.tanh(Float.NaN)).isNaN();
-assertThat(FloatFunctions.sigmoid(Float.NaN)).isNaN();
+    assertThat(FloatFunctions.tanh(Float.NaN)).isNaN();
+    assertThat(FloatFunctions.sigmoid(Float.NaN)).isNaN();
     assertThat(FloatFunctions.erf(Float.NEGATIVE_INFINITY)).isEqualTo(-1f);
     assertThat(FloatFunctions.sigmoid(Float.NEGATIVE_INFINITY)).isZero();
   }

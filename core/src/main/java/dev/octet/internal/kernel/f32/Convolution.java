@@ -12,7 +12,6 @@ public final class Convolution {
 
   private static final int NINE_TAPS = 9;
   private static final int COLUMN_SLOT = Gemm.FIRST_SLOT;
-  
 
   private final FloatKernels kernels;
   private final Gemm gemm;
@@ -80,7 +79,13 @@ public final class Convolution {
     } else if (positions == 1) {
       onePosition(new Unfolded(x, channels, taps, 1), w, stage, y, workers);
     } else {
-      multiply(w, new Unfolded(x, channels, taps, positions), SumOrder.blocks(positions, depth), stage, y, workers);
+      multiply(
+          w,
+          new Unfolded(x, channels, taps, positions),
+          SumOrder.blocks(positions, depth),
+          stage,
+          y,
+          workers);
     }
   }
 
@@ -97,7 +102,8 @@ public final class Convolution {
   }
 
   /** With one position the unfolded input is a vector, and the product takes that order of sums. */
-  private void onePosition(Unfolded unfolded, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
+  private void onePosition(
+      Unfolded unfolded, LeftOperand w, OutputStage stage, float[] y, Workers workers) {
     Scratch scratch = workers.shared();
     Unfolding unfolding = taps.unfolding(0, 1, scratch);
     int[] rows = unfolded.rows(unfolding, scratch);
@@ -110,7 +116,8 @@ public final class Convolution {
       }
     }
     Matrix vectors = Matrix.of(columns, Matrix.evenlySpaced(outputStarts.length, depth), depth, 1);
-    multiply(w, vectors, SumOrder.computed(filters, 1, depth, false, false, true), stage, y, workers);
+    multiply(
+        w, vectors, SumOrder.computed(filters, 1, depth, false, false, true), stage, y, workers);
   }
 
   /** Depthwise convolution, and any other with one filter a group. */

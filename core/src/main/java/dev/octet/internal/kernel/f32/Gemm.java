@@ -30,9 +30,6 @@ public final class Gemm {
   /** The slot that an operand may use while it packs. */
   static final int OPERAND_SLOT = FIRST_SLOT + 3;
 
-  /** Keeps panels from starting in the same cache set. */
-  private static final int PANEL_GAP = 16;
-
   private final FloatKernels kernels;
   private final ProductKernels products;
 
@@ -128,7 +125,7 @@ public final class Gemm {
     int width = products.panelWidth();
     float[] panels;
     int panelAt = 0;
-    int panelStride = depth * width + PANEL_GAP;
+    int panelStride = depth * width + ProductKernels.PANEL_SLACK;
     if (product.right() instanceof PackedMatrix packed && packed.holdsTogether(column, columns)) {
       panels = packed.slab(column);
       panelAt = packed.index(from, column);

@@ -26,7 +26,10 @@ public final class PackedMatrix implements RightOperand {
     Scratch scratch = new Scratch();
     for (int slab = 0; slab < slabs.length; slab++) {
       int count = Math.min(slabColumns, columns - slab * slabColumns);
-      slabs[slab] = new float[Math.multiplyExact(Tiling.parts(count, panelWidth), panelStride())];
+      slabs[slab] =
+          new float
+              [Math.multiplyExact(Tiling.parts(count, panelWidth), panelStride())
+                  + ProductKernels.PANEL_SLACK];
       source.pack(
           kernels, 0, 0, rows, slab * slabColumns, count, slabs[slab], panelStride(), scratch);
     }

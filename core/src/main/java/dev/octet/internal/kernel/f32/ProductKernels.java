@@ -22,6 +22,9 @@ public interface ProductKernels {
   /** The distance between rows of sums. */
   int SUM_STRIDE = MAX_COLUMNS + 16;
 
+  /** The elements that must exist after a panel's last row, since kernels may read ahead. */
+  int PANEL_SLACK = 16;
+
   /** The columns in a panel. A panel stores its rows one after another. */
   int panelWidth();
 

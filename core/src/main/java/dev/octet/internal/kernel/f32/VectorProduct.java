@@ -40,7 +40,15 @@ final class VectorProduct {
       addByFours(kernels.windows(), vector, matrix, batch, from, sums, n, scratch);
     } else {
       int stacked = product.order().kind() == SumOrder.Kind.STACKED_LANES ? product.batches() : 1;
-addByLanes(vector, oneRow ? right.transposed() : product.left(), stacked, batch, from, sums, n, scratch);
+      addByLanes(
+          vector,
+          oneRow ? right.transposed() : product.left(),
+          stacked,
+          batch,
+          from,
+          sums,
+          n,
+          scratch);
     }
 
     int run = oneRow ? n : 1;
@@ -136,22 +144,20 @@ addByLanes(vector, oneRow ? right.transposed() : product.left(), stacked, batch,
 
   private static void addByLanes(
       float[] vector,
-      LeftOperand matrix, int stacked, int batch,
+      LeftOperand matrix,
+      int stacked,
+      int batch,
       int from,
       float[] sums,
       int n,
       Scratch scratch) {
     int k = matrix.columns();
     int first = batch % stacked * matrix.rows() + from;
-int outputs = stacked * matrix.rows();
-for (int i = 0; i < n; i++) { if (matrix instanceof Matrix dense && dense.columnStride() == 1) {
+    int outputs = stacked * matrix.rows();
+    for (int i = 0; i < n; i++) {
+      if (matrix instanceof Matrix dense && dense.columnStride() == 1) {
         sums[i] +=
-            dot(
-                dense.data(),
-                dense.index(batch, from + i, 0),
-                vector,
-                0,
-                k, first + i, outputs);
+            dot(dense.data(), dense.index(batch, from + i, 0), vector, 0, k, first + i, outputs);
       } else {
         float[] row = scratch.floats(ROW_SLOT, k);
         matrix.copyRow(batch, from + i, 0, row, 0, k);

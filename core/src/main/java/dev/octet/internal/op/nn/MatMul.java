@@ -173,15 +173,26 @@ record MatMul(
 
   private SumOrder order(Inputs in, MatMulGeometry at) {
     boolean transposedLeft = a.transposes(in.shape(0).rank());
-    boolean stacked = !transposedLeft && !a.batchTransposed && !b.batchTransposed && MatMulGeometry.sharesRight(a.shape(in.shape(0)), b.shape(in.shape(1)));
+    boolean stacked =
+        !transposedLeft
+            && !a.batchTransposed
+            && !b.batchTransposed
+            && MatMulGeometry.sharesRight(a.shape(in.shape(0)), b.shape(in.shape(1)));
     int rows = at.result().shape().size(-2) * (stacked ? at.resultStarts().length : 1);
     // ONNX Runtime multiplies by a vector one row at a time.
     int m = in.shape(1).rank() == 1 ? 1 : rows;
     int n = at.result().shape().size(-1);
     int k = at.left().shape().size(-1);
     boolean gapsInColumn = m > 1 && n == 1 && b.batchTransposed && at.right().stride(-2) > 1;
-    SumOrder order = SumOrder.computed(m, n, k, transposedLeft, b.transposes(in.shape(1).rank()), alpha == 1f && !gapsInColumn);
-return stacked ? order.stacked() : order;
+    SumOrder order =
+        SumOrder.computed(
+            m,
+            n,
+            k,
+            transposedLeft,
+            b.transposes(in.shape(1).rank()),
+            alpha == 1f && !gapsInColumn);
+    return stacked ? order.stacked() : order;
   }
 
   private Step plainStep(MatMulGeometry at) {

@@ -6,10 +6,8 @@ import dev.octet.internal.op.nn.NeuralOperators;
 import dev.octet.internal.rewrite.GraphView;
 import dev.octet.internal.rewrite.Patch;
 import dev.octet.internal.rewrite.Rule;
-import dev.octet.internal.tensor.Shape;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Attention without copies: the products read and write heads where they lie instead of through
@@ -32,14 +30,16 @@ final class AttentionViews {
   private static Optional<Patch> transposedOperand(Node node, int input, GraphView graph) {
     String attribute = OPERAND_PERMUTATIONS.get(input);
     return FloatStages.staged(node, graph)
-        .filter(product -> !product.has(attribute) )
+        .filter(product -> !product.has(attribute))
         .flatMap(
             product ->
                 graph
                     .soleProducer(product.input(input), "Transpose")
                     // A stored operand would be summed in another order than its transposed copy.
-.filter(transpose -> !graph.isConstant(transpose.input(0)))
-.filter(transpose -> transpose.has("perm")
+                    .filter(transpose -> !graph.isConstant(transpose.input(0)))
+                    .filter(
+                        transpose ->
+                            transpose.has("perm")
                                 && keepsDataClose(transpose.getInts("perm"), input == 1))
                     .map(
                         transpose ->
@@ -55,17 +55,13 @@ final class AttentionViews {
     return permutation[last] == last || repacked && permutation[last - 1] == last;
   }
 
-  
-
   private static Optional<Patch> transposedResult(Node transpose, GraphView graph) {
     if (!transpose.is("Transpose") || !transpose.has("perm")) {
       return Optional.empty();
     }
     return FloatStages.matMul(transpose.input(0), graph)
         .filter(product -> !product.has(RESULT_PERMUTATION) && !product.hasInput(3))
-        .filter(
-            product ->
-                 keepsDataClose(transpose.getInts("perm"), false))
+        .filter(product -> keepsDataClose(transpose.getInts("perm"), false))
         .flatMap(
             product ->
                 Patch.of(

@@ -1,29 +1,30 @@
 package dev.octet.internal.op.nn;
 
-import static org.assertj.core.api.Assertions.within;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import dev.octet.internal.ir.Constant;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.octet.DataType;
-import dev.octet.internal.op.Evaluator;
-import dev.octet.internal.ir.Fact;
-import dev.octet.internal.op.Inputs;
-import dev.octet.internal.kernel.KernelSet;
 import dev.octet.Limits;
-import java.util.List;
 import dev.octet.Match;
-import dev.octet.internal.tensor.NdArray;
-import dev.octet.internal.ir.Node;
 import dev.octet.OctetException;
-import dev.octet.internal.tensor.Shape;
-import java.util.stream.Stream;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Fact;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.KernelSet;
+import dev.octet.internal.op.Evaluator;
+import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Target;
+import dev.octet.internal.rewrite.Sketch;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import dev.octet.internal.rewrite.Sketch;
 
 class NeuralOperatorsTest {
   private static final String DIGESTS = "onnx-runtime-digests.txt";
@@ -49,7 +50,10 @@ class NeuralOperatorsTest {
         state = state * 1664525 + 1013904223;
         value.setDouble(i, (state >>> 8) / 0x1p21 - (node.input(input).equals("v") ? 0 : 4));
       }
-      facts[input] = node.input(input).equals("w") ? Fact.initializer(Constant.of(value)) : Fact.computed(value);
+      facts[input] =
+          node.input(input).equals("w")
+              ? Fact.initializer(Constant.of(value))
+              : Fact.computed(value);
     }
     return Evaluator.run(node, AVX2, Inputs.of(facts))[0];
   }
@@ -65,13 +69,16 @@ class NeuralOperatorsTest {
   @ParameterizedTest
   @CsvFileSource(resources = DIGESTS, delimiter = '|')
   void float32HasOnnxRuntimesBits(String call, String shapes, String digest) {
-    assertThat("%08x".formatted(Arrays.hashCode(run(call, shapes, DataType.FLOAT32).toFloatArray()))).isEqualTo(digest);
+    assertThat(
+            "%08x".formatted(Arrays.hashCode(run(call, shapes, DataType.FLOAT32).toFloatArray())))
+        .isEqualTo(digest);
   }
 
   @ParameterizedTest
   @CsvFileSource(resources = DIGESTS, delimiter = '|')
   void float64AgreesWithFloat32(String call, String shapes) {
-    assertThat(run(call, shapes, DataType.FLOAT64).toFloatArray()).containsExactly(run(call, shapes, DataType.FLOAT32).toFloatArray(), within(1e-3f));
+    assertThat(run(call, shapes, DataType.FLOAT64).toFloatArray())
+        .containsExactly(run(call, shapes, DataType.FLOAT32).toFloatArray(), within(1e-3f));
   }
 
   @ParameterizedTest
@@ -93,20 +100,27 @@ class NeuralOperatorsTest {
           Softmax(x) axis=2 | 2x3 | out of range
           """)
   void refusesInputsThatDoNotFit(String call, String shapes, String message) {
-    assertThatThrownBy(() -> run(call, shapes, DataType.FLOAT32)).isInstanceOf(OctetException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> run(call, shapes, DataType.FLOAT32))
+        .isInstanceOf(OctetException.class)
+        .hasMessageContaining(message);
   }
 
   @Test
   void anEmptySumIsZero() {
-    assertThat(run("MatMul(a, b)", "2x0 0x2", DataType.FLOAT32).toFloatArray()).containsExactly(0, 0, 0, 0);
-    assertThat(run("MatMul(a, w)", "1x0 0x2", DataType.FLOAT32).toFloatArray()).containsExactly(0, 0);
-    assertThat(run("Conv(x, w) pads=[1,1]", "1x0x2 2x0x3", DataType.FLOAT32).toFloatArray()).containsExactly(0, 0, 0, 0);
+    assertThat(run("MatMul(a, b)", "2x0 0x2", DataType.FLOAT32).toFloatArray())
+        .containsExactly(0, 0, 0, 0);
+    assertThat(run("MatMul(a, w)", "1x0 0x2", DataType.FLOAT32).toFloatArray())
+        .containsExactly(0, 0);
+    assertThat(run("Conv(x, w) pads=[1,1]", "1x0x2 2x0x3", DataType.FLOAT32).toFloatArray())
+        .containsExactly(0, 0, 0, 0);
   }
 
   @Test
   void integerProductsKeepEveryBit() {
     NdArray large = NdArray.vector((1L << 60) + 1, 2);
-    assertThat(Evaluator.run(node("MatMul(a, b)"), AVX2, large, NdArray.vector(3, 5))[0].toLongArray()).containsExactly((3L << 60) + 13);
+    assertThat(
+            Evaluator.run(node("MatMul(a, b)"), AVX2, large, NdArray.vector(3, 5))[0].toLongArray())
+        .containsExactly((3L << 60) + 13);
   }
 
   @Test
@@ -122,14 +136,17 @@ class NeuralOperatorsTest {
     NdArray x = floats("1x1x2x4", 1, 5, 2, 0, 3, 4, 1, 7);
     NdArray[] pooled = Evaluator.run(Sketch.parse("y, at = MaxPool(x)" + window), AVX2, x);
     assertThat(pooled[1].toLongArray()).containsExactly(1, 7);
-    assertThat(apply(node("MaxUnpool(y, at)" + window), pooled)).containsExactly(0, 5, 0, 0, 0, 0, 0, 7);
+    assertThat(apply(node("MaxUnpool(y, at)" + window), pooled))
+        .containsExactly(0, 5, 0, 0, 0, 0, 0, 7);
   }
 
   @Test
   void poolsBytesOfEitherSign() {
     Node pool = node("MaxPool(x) kernel_shape=[2] pads=[1,0]");
-    assertThat(apply(pool, NdArray.of(DataType.UINT8, shape("1x1x3"), 3, 200, 7))).containsExactly(3, 200, 200);
-    assertThat(apply(pool, NdArray.of(DataType.INT8, shape("1x1x3"), -3, -100, -7))).containsExactly(-3, -3, -7);
+    assertThat(apply(pool, NdArray.of(DataType.UINT8, shape("1x1x3"), 3, 200, 7)))
+        .containsExactly(3, 200, 200);
+    assertThat(apply(pool, NdArray.of(DataType.INT8, shape("1x1x3"), -3, -100, -7)))
+        .containsExactly(-3, -3, -7);
   }
 
   @Test
@@ -138,9 +155,12 @@ class NeuralOperatorsTest {
     assertThat(apply(node("LpPool(x) kernel_shape=[2]"), x)).containsExactly(5, 0);
     assertThat(apply(node("GlobalLpPool(x) p=1"), x)).containsExactly(7, 0);
     assertThat(apply(node("LpNormalization(x)"), x)).containsExactly(0.6f, -0.8f, 0, 0);
-    assertThat(apply(node("MeanVarianceNormalization(x) axes=[2]"), x)).containsExactly(1, -1, 0, 0);
-    assertThat(apply(node("LRN(x) size=1 alpha=1.0 beta=1.0"), x)).containsExactly(0.3f, -4f / 17, 0, 0);
-    assertThat(apply(node("InstanceNormalization(x, a, b)"), x, floats("2", 2, 3), floats("2", 1, 5)))
+    assertThat(apply(node("MeanVarianceNormalization(x) axes=[2]"), x))
+        .containsExactly(1, -1, 0, 0);
+    assertThat(apply(node("LRN(x) size=1 alpha=1.0 beta=1.0"), x))
+        .containsExactly(0.3f, -4f / 17, 0, 0);
+    assertThat(
+            apply(node("InstanceNormalization(x, a, b)"), x, floats("2", 2, 3), floats("2", 1, 5)))
         .containsExactly(new float[] {3, -1, 5, 5}, within(1e-4f));
   }
 }

@@ -31,8 +31,10 @@ final class Tile8x1 {
     FloatVector t60 = t00;
     FloatVector t70 = t00;
     int origin = panelAt - from * WIDTH;
+    // Loading the panel one step ahead lets the JIT retire each broadcast at once; otherwise it
+    // holds all eight, and spills a sum.
+    FloatVector b0 = FloatVector.fromArray(SPECIES, panel, panelAt);
     for (int k = from; k < to; k++) {
-      FloatVector b0 = FloatVector.fromArray(SPECIES, panel, origin + k * WIDTH);
       FloatVector a = FloatVector.broadcast(SPECIES, left[k]);
       t00 = a.fma(b0, t00);
       a = FloatVector.broadcast(SPECIES, left[k + LEFT_STRIDE]);
@@ -49,6 +51,7 @@ final class Tile8x1 {
       t60 = a.fma(b0, t60);
       a = FloatVector.broadcast(SPECIES, left[k + 7 * LEFT_STRIDE]);
       t70 = a.fma(b0, t70);
+      b0 = FloatVector.fromArray(SPECIES, panel, origin + k * WIDTH + WIDTH);
     }
     FloatVector scale = FloatVector.broadcast(SPECIES, alpha);
     t00.fma(scale, FloatVector.fromArray(SPECIES, start, startAt)).intoArray(sums, sumAt);

@@ -101,17 +101,11 @@ final class VectorFunctions implements FunctionKernels {
 
   private static void erfOrGelu(float[] x, int xAt, boolean gelu, float[] y, int yAt, int n) {
     float scale = gelu ? FloatFunctions.SQRT_HALF : 1f;
-    for (int i = 0; i < n; i += LANES) {
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i);
-      FloatVector a = v.mul(scale).abs();
-      a = a.blend(Erf.LIMIT, a.compare(GT, Erf.LIMIT));
-
-      FloatVector s = a.mul(a);
-      FloatVector near = s.fma(ERF_NEAR5, ERF_NEAR4).fma(s, ERF_NEAR3).fma(s, ERF_NEAR2);
-      near = near.fma(s, ERF_NEAR1).fma(s, ERF_NEAR0).fma(a, a);
-
-      FloatVector u = a.fma(ERF_FAR6, ERF_FAR5).fma(a, ERF_FAR4).fma(a, ERF_FAR3);
-      u = u.fma(a, ERF_FAR2).fma(a, ERF_FAR1).fma(a, ERF_FAR0).fma(a, a).neg();
+    // The whole formula is one chain too long for the CPU to overlap with the next, so each round
+    // ends one vector while it begins another. The first round only begins.
+    FloatVector u = FloatVector.zero(SPECIES);
+    for (int next = 0; n > 0 && next <= n; next += LANES) {
+      int i = Math.max(next - LANES, 0);
       FloatVector rounded = u.fma(LOG2_E, ROUNDER);
       FloatVector m = rounded.sub(ROUNDER);
       FloatVector r = m.fma(LN2_LOW, m.fma(LN2_HIGH, u));
@@ -120,11 +114,23 @@ final class VectorFunctions implements FunctionKernels {
       IntVector power = rounded.reinterpretAsInts().lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS);
       FloatVector far = ONE.sub(e.mul(power.reinterpretAsFloats()));
 
+      FloatVector b =
+          FloatVector.fromArray(SPECIES, x, xAt + Math.min(next, n - LANES)).mul(scale).abs();
+      b = b.blend(Erf.LIMIT, b.compare(GT, Erf.LIMIT));
+      u = b.fma(ERF_FAR6, ERF_FAR5).fma(b, ERF_FAR4).fma(b, ERF_FAR3);
+      u = u.fma(b, ERF_FAR2).fma(b, ERF_FAR1).fma(b, ERF_FAR0).fma(b, b).neg();
+
+      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i);
+      FloatVector a = v.mul(scale).abs();
+      FloatVector s = a.mul(a);
+      FloatVector near = s.fma(ERF_NEAR5, ERF_NEAR4).fma(s, ERF_NEAR3).fma(s, ERF_NEAR2);
+      near = near.fma(s, ERF_NEAR1).fma(s, ERF_NEAR0).fma(a, a);
+
       IntVector size = near.blend(far, a.compare(GT, Erf.SPLIT)).reinterpretAsInts();
       FloatVector erf = size.or(v.reinterpretAsInts().and(Integer.MIN_VALUE)).reinterpretAsFloats();
-      if (gelu) {
+      if (next > 0 && gelu) {
         v.mul(0.5f).mul(erf.add(ONE)).intoArray(y, yAt + i);
-      } else {
+      } else if (next > 0) {
         erf.intoArray(y, yAt + i);
       }
     }

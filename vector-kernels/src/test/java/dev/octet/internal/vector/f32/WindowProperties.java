@@ -111,9 +111,8 @@ class WindowProperties {
     }
   }
 
-  private static float sum(
-      float[] weights, float[] column, int filter, int filters, int n) {
-    
+  private static float sum(float[] weights, float[] column, int filter, int filters, int n) {
+
     if (filters == 1) {
       return PlainSums.fours(weights, column, 0f);
     }
@@ -121,7 +120,7 @@ class WindowProperties {
       return PlainSums.lanes(weights, column, filter, filters);
     }
     return PlainSums.blocks(weights, column, PlainSums.block(n, weights.length), 1f, null);
-}
+  }
 
   @Property(tries = 100)
   void poolingGivesThePlainMaximaAndSums(@ForAll long seed) {
