@@ -144,7 +144,7 @@ public final class FloatFunctions {
   }
 
   /**
-   * The exponential of an argument that is not positive, as Softmax takes it.
+   * The exponential of an argument of at most 89, where it has just overflowed.
    *
    * @param floor arguments below this count as it
    * @param split the power of two is applied in two factors, the first no smaller than 2 to this
@@ -157,7 +157,7 @@ public final class FloatFunctions {
     float r = remainder(x, m);
     float e = fma(fma(fma(Exp.C6, r, Exp.C5), r, Exp.C4), r, Exp.C3);
     e = fma(fma(fma(e, r, Exp.C2), r, 1f), r, 1f);
-    int first = Math.max((int) m, split);
+    int first = Math.min(Math.max((int) m, split), Float.MAX_EXPONENT);
     return e * powerOfTwo(first) * powerOfTwo((int) m - first);
   }
 

@@ -35,6 +35,13 @@ record CompiledNode(
     return inputs[input] != ABSENT && !operator.absorbs(input);
   }
 
+  /** Refuses a node that names more outputs than its operator gave. */
+  void checkOutputs(int given) {
+    for (int i = given; i < outputs.length; i++) {
+      Operator.check(outputs[i] == ABSENT, "it has no output %s", i);
+    }
+  }
+
   /** Returns the facts of the inputs, from those of the whole graph. */
   Inputs select(Fact[] facts) {
     Fact[] selected = new Fact[inputs.length];

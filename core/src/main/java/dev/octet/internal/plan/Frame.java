@@ -99,6 +99,7 @@ final class Frame {
       try {
         run.workers().checkCancelled();
         out = compute(at, action, in, run);
+        node.checkOutputs(out.length);
       } catch (RuntimeException e) {
         throw Failures.at(node.node(), e);
       }

@@ -78,6 +78,7 @@ final class Planner {
       return late(node);
     }
     List<Shape> shapes = operator.shapes(in);
+    node.checkOutputs(shapes.size());
     List<Fact> results = new ArrayList<>(shapes.size());
     int largest = 0;
     for (Shape shape : shapes) {

@@ -7,6 +7,9 @@ final class RealFunctions {
   /** From here on, adding 1 to a square changes nothing. */
   private static final double LARGE = 0x1p28;
 
+  /** From here on, the hyperbolic tangent rounds to 1. */
+  private static final double SATURATED = 40;
+
   private RealFunctions() {}
 
   static double asinh(double x) {
@@ -32,6 +35,13 @@ final class RealFunctions {
 
   static double sigmoid(double x) {
     return 1 / (1 + StrictMath.exp(-x));
+  }
+
+  /** Returns x tanh(softplus x), which needs only one exponential. */
+  static double mish(double x) {
+    double e = StrictMath.exp(Math.min(x, SATURATED));
+    double n = e * (e + 2);
+    return x * (n / (n + 2));
   }
 
   static double softplus(double x) {

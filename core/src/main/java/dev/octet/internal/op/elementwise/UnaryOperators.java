@@ -1,6 +1,7 @@
 package dev.octet.internal.op.elementwise;
 
 import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.math.FloatFunctions;
 import dev.octet.internal.math.PreciseErf;
 import dev.octet.internal.op.Definition;
 import dev.octet.internal.op.Operator;
@@ -14,6 +15,15 @@ import java.util.function.DoubleUnaryOperator;
 final class UnaryOperators {
   private static final float SELU_ALPHA = 1.6732632f;
   private static final float SELU_GAMMA = 1.050701f;
+
+  /** Exp gives zero from here down. */
+  private static final float EXP_FLOOR = -0x1.9fe36ap6f;
+
+  /** Scaling stops at this power of two first, so that subnormal results are rounded once. */
+  private static final int EXP_SPLIT = -64;
+
+  /** Up to here the kernel's powers of two are finite; one further, the result is not. */
+  private static final float EXP_KERNEL_LIMIT = 88;
 
   private UnaryOperators() {}
 
@@ -29,7 +39,7 @@ final class UnaryOperators {
         real("Ceil", 1, Math::ceil),
         real("Floor", 1, Math::floor),
         real("Round", 11, Math::rint),
-        real("Exp", 1, StrictMath::exp),
+        table("Exp", 1, (node, target) -> exp(kernels(target))),
         real("Log", 1, StrictMath::log),
         real("Sin", 7, StrictMath::sin),
         real("Cos", 7, StrictMath::cos),
@@ -85,7 +95,7 @@ final class UnaryOperators {
         real("Softplus", 1, RealFunctions::softplus),
         fixed(
             "Softsign", 1, Unary.real(x -> x / (1 + Math.abs(x))).withFloats(FloatLoops::softsign)),
-        real("Mish", 18, x -> x * StrictMath.tanh(RealFunctions.softplus(x))));
+        real("Mish", 18, RealFunctions::mish));
   }
 
   private static Unary relu() {
@@ -97,6 +107,22 @@ final class UnaryOperators {
 
   private static Unary erf(FunctionKernels kernels) {
     return Unary.real(PreciseErf::erf).withKernel(kernels::erf).accepting(Types::isNumber);
+  }
+
+  /** ONNX Runtime's Exp is the exponential of its Softmax. */
+  private static Unary exp(FunctionKernels kernels) {
+    return Unary.real(StrictMath::exp)
+        .withFloats(
+            (x, y, from, to) -> {
+              kernels.exp(x, from, 0, EXP_FLOOR, EXP_SPLIT, y, from, to - from);
+              for (int i = from; i < to; i++) {
+                if (x[i] > EXP_KERNEL_LIMIT) {
+                  y[i] =
+                      FloatFunctions.exp(
+                          Math.min(x[i], EXP_KERNEL_LIMIT + 1), EXP_FLOOR, EXP_SPLIT);
+                }
+              }
+            });
   }
 
   private static Unary leakyRelu(float alpha) {

@@ -51,7 +51,7 @@ record MatMulNBits(
   public DataType type(Inputs in, int output) {
     in.requireType(WEIGHTS, type -> type == DataType.UINT8);
     if (in.has(ZERO_POINTS)) {
-      in.requireType(ZERO_POINTS, type -> type == DataType.UINT8 || type.isFloat());
+      in.requireType(ZERO_POINTS, type -> type == DataType.UINT8 || type == in.type(0));
     }
     return Expect.singlePrecision(in, SCALES, BIAS);
   }

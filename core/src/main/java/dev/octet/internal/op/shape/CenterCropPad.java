@@ -23,7 +23,7 @@ record CenterCropPad(int[] axes) implements Operator {
         axes.length == 0
             ? IntStream.range(0, dims.length).toArray()
             : Extents.axes(Arrays.stream(axes).asLongStream().toArray(), dims.length);
-    if (!in.hasValue(1)) {
+    if (!in.get(1).hasValue()) {
       Arrays.stream(changed).forEach(axis -> dims[axis] = Shape.UNKNOWN_EXTENT);
       return Extents.pending(Shape.of(dims));
     }

@@ -40,7 +40,7 @@ record Pad(Padding.Mode mode) implements Operator {
   public List<Shape> shapes(Inputs in) {
     Extents.checkScalar(in, CONSTANT);
     int[] dims = in.shape(0).dims();
-    if (!in.hasValue(PADS) || in.has(AXES) && !in.hasValue(AXES)) {
+    if (!in.get(PADS).hasValue() || in.has(AXES) && !in.hasValue(AXES)) {
       return Extents.pendingRank(dims.length);
     }
     long[] pads = amounts(in);

@@ -14,7 +14,7 @@ final class Tile implements Operator {
   @Override
   public List<Shape> shapes(Inputs in) {
     int[] dims = in.shape(0).dims();
-    if (!in.hasValue(1)) {
+    if (!in.get(1).hasValue()) {
       return Extents.pendingRank(dims.length);
     }
     long[] repeats = Extents.integers(in, 1);

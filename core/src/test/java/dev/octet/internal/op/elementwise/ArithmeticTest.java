@@ -81,6 +81,9 @@ class ArithmeticTest {
     }
     assertThat(RealFunctions.acosh(StrictMath.cosh(700))).isCloseTo(700, withinPercentage(1e-12));
     assertThat(RealFunctions.atanh(StrictMath.tanh(1e-9))).isCloseTo(1e-9, withinPercentage(1e-12));
+    assertThat(RealFunctions.mish(1000)).isEqualTo(1000);
+    assertThat(RealFunctions.mish(-3))
+        .isCloseTo(-3 * Math.tanh(Math.log1p(Math.exp(-3))), withinPercentage(1e-12));
     assertThat(RealFunctions.softplus(1000)).isEqualTo(1000);
   }
 
@@ -100,6 +103,14 @@ class ArithmeticTest {
     }
     assertThat(worst).isEqualTo(1);
     assertThat(notNearest).isBetween(1, 100);
+  }
+
+  @Test
+  void expHasOnnxRuntimesBitsUpToBothEndsOfItsRange() {
+    assertThat(Call.of("Exp").on("float32[7] 88.7 88.73 Infinity -100 -103.9 -Infinity NaN"))
+        .isEqualTo(
+            Call.text(
+                Call.tensor("float32[7] 3.3259769E38 Infinity Infinity 3.8E-44 1.4E-45 0 NaN")));
   }
 
   @Test

@@ -45,6 +45,7 @@ class RearrangementTest {
         .isEqualTo("float32[1,2] 9 9");
     assertThat(Call.of("CenterCropPad").on("int8[1,4]", "int64[2] 2 1")).isEqualTo("int8[2,1] 1 0");
     Call.of("Pad", "mode", "edge").refuses("empty axis", "int8[0]", "int64[2] 1 1");
+    Call.of("Pad").refuses("input 1 is required", "int8[2]");
     Call.of("Pad").refuses("negative", "int8[2]", "int64[2] -2 -1");
   }
 

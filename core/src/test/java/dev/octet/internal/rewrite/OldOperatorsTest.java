@@ -1,0 +1,75 @@
+package dev.octet.internal.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.octet.OctetException;
+import dev.octet.internal.op.Call;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Meanings of old opsets and odd nodes that ONNX's node tests do not reach. */
+class OldOperatorsTest {
+  private static String result(Sketch sketch, String x) {
+    return Call.text(
+        Sketch.run(sketch.output("y").written(), Map.of("x", Call.tensor(x)))
+            .values()
+            .iterator()
+            .next());
+  }
+
+  @Test
+  void resize10RoundsEachAxisByItsOwnScale() {
+    Sketch sketch =
+        new Sketch(10)
+            .input("x", 4, 2)
+            .constant("s", Call.tensor("float32[2] 0.6 1.5"))
+            .nodes("y = Resize(x, s)");
+    assertThat(result(sketch, "float32[4,2]")).isEqualTo("float32[2,3] 0 0 1 4 4 5");
+  }
+
+  @Test
+  void batchNormalizationMayHaveStatisticsForEachElement() {
+    Sketch sketch =
+        new Sketch(7)
+            .input("x", 2, 1, 2)
+            .constant("a", Call.tensor("float32[1,2] 1 4"))
+            .nodes("y = BatchNormalization(x, a, a, a, a) spatial=0 epsilon=0.0");
+    assertThat(result(sketch, "float32[2,1,2]")).isEqualTo("float32[2,1,2] 0 -2 2 2");
+  }
+
+  @Test
+  void averagePoolAddsInTheOrderOfItsOpset() {
+    String x = "float32[1,1,2,3] 16777216 1 0 -16777216 1 0";
+    Map.of(11, "0.5 0.5", 19, "0.25 0.5")
+        .forEach(
+            (opset, expected) -> {
+              Sketch sketch =
+                  new Sketch(opset)
+                      .input("x", 1, 1, 2, 3)
+                      .nodes("y = AveragePool(x) kernel_shape=[2,2]");
+              assertThat(result(sketch, x)).isEqualTo("float32[1,1,1,2] " + expected);
+            });
+  }
+
+  @Test
+  void aPoolMayOverhangASmallInput() {
+    int[] three = {3};
+    assertThat(
+            Call.of("AveragePool", "kernel_shape", three, "strides", three)
+                .on("float32[1,1,2] 2 4"))
+        .isEqualTo("float32[1,1,1] 3");
+    assertThat(Call.of("MaxPool", "kernel_shape", three).on("float32[1,1,2]"))
+        .isEqualTo("float32[1,1,0]");
+    Call.of("Conv", "strides", three)
+        .refuses("larger than the padded input", "float32[1,1,2]", "float32[1,1,3]");
+  }
+
+  @Test
+  void anOutputTooManyIsRefusedEvenIfShapesComeLate() {
+    Sketch sketch = new Sketch(13).input("x", -1).nodes("first, y = Squeeze(x)");
+    assertThatThrownBy(() -> result(sketch, "float32[1]"))
+        .isInstanceOf(OctetException.class)
+        .hasMessageContaining("no output 1");
+  }
+}
