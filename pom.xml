@@ -122,6 +122,13 @@
   </build>
 
   <profiles>
+    <!-- Off by default: these modules download several frameworks and start a Spark cluster. -->
+    <profile>
+      <id>integrations</id>
+      <modules>
+        <module>integrations</module>
+      </modules>
+    </profile>
     <!-- On unless tests are skipped, so that a first ./octet waits for the compiler alone. -->
     <profile>
       <id>lint</id>
