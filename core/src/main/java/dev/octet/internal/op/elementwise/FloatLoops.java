@@ -94,7 +94,8 @@ final class FloatLoops {
 
   static void softsign(float[] x, float[] y, int from, int to) {
     for (int i = from; i < to; i++) {
-      y[i] = x[i] / (1f + Math.abs(x[i]));
+      // ONNX Runtime multiplies by the reciprocal.
+      y[i] = 1f / (1f + Math.abs(x[i])) * x[i];
     }
   }
 
