@@ -8,7 +8,6 @@ import dev.octet.DataType;
  * <p>Each operation rounds to float32, and their order decides the last bit: do not simplify.
  */
 public final class QuantMath {
-  private static final float INT32_LIMIT = 0x1p31f;
   private static final int UINT8_MAX = 255;
 
   private QuantMath() {}
@@ -39,14 +38,6 @@ public final class QuantMath {
     return Float.isNaN(steps) ? min : (int) Math.max(min, Math.min(rounded, max));
   }
 
-  /**
-   * Rounds a value that already holds its zero point, as QLinearAdd and QLinearMul do. They convert
-   * before they clamp, so anything beyond int32 gives {@code min}.
-   */
-  public static int roundThroughInt32(float value, int min, int max) {
-    return value < INT32_LIMIT ? round(value, 0, min, max) : min;
-  }
-
   /** Returns the factor that takes a sum of products to steps of the output. */
   public static float multiplier(float inputScale, float weightScale, float outputScale) {
     return inputScale * weightScale / outputScale;
@@ -75,7 +66,7 @@ public final class QuantMath {
     public byte apply(byte first, byte second) {
       int product = (output.value(first) - firstZero) * (output.value(second) - secondZero);
       float value = (float) product * factor + (float) output.zeroPoint();
-      return (byte) roundThroughInt32(value, output.min(), output.max());
+      return (byte) round(value, 0, output.min(), output.max());
     }
   }
 
@@ -92,7 +83,7 @@ public final class QuantMath {
     public byte apply(byte first, byte second) {
       float partial = Math.fma((float) output.value(second), secondRatio, offset);
       float sum = Math.fma((float) output.value(first), firstRatio, partial);
-      return (byte) roundThroughInt32(sum, output.min(), output.max());
+      return (byte) round(sum, 0, output.min(), output.max());
     }
   }
 }

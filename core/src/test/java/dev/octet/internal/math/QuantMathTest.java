@@ -32,9 +32,9 @@ class QuantMathTest {
   }
 
   @Test
-  void sumsBeyondInt32GiveTheLeastValue() {
-    assertThat(QuantMath.roundThroughInt32(2e9f, 0, 255)).isEqualTo(255);
-    assertThat(QuantMath.roundThroughInt32(3e9f, 0, 255)).isZero();
+  void valuesBeyondInt32Saturate() {
+    assertThat(QuantMath.round(3e9f, 0, 0, 255)).isEqualTo(255);
+    assertThat(QuantMath.round(-3e9f, 0, 0, 255)).isZero();
   }
 
   @Test

@@ -104,9 +104,10 @@ record QuantizedSoftmax(int axis, boolean flattens) implements UnaryByteOperator
       }
       float levels = (float) Math.floor(1 / output.scale());
       for (int i = start; i <= start + span; i += step) {
-        float steps = table[input.value(in[i]) + shift] * levels / sum;
-        // A row of one element overflows, and ONNX Runtime then writes the zero point.
-        float finite = steps == Float.POSITIVE_INFINITY ? 0 : steps;
+        float exponential = table[input.value(in[i]) + shift];
+        float steps = exponential * levels / sum;
+        // In a very short row the product overflows, and ONNX Runtime writes nonsense.
+        float finite = steps == Float.POSITIVE_INFINITY ? exponential / sum * levels : steps;
         out[i] = (byte) QuantMath.round(finite, output.zeroPoint(), output.min(), output.max());
       }
     }
