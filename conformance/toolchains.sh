@@ -28,7 +28,7 @@ unpack_arm64() {
   local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
     -o Dir::State::Lists="$work/lists" -o Dir::State::status="$work/status" -o Dir::Cache="$work/cache")
   "${apt[@]}" update
-  (cd "$work" && "${apt[@]}" download openjdk-17-jre-headless libc6 libstdc++6 libgcc-s1 zlib1g)
+  (cd "$work" && "${apt[@]}" download openjdk-17-j{re,dk}-headless libc6 libstdc++6 libgcc-s1 zlib1g)
   for package in "$work"/*.deb; do dpkg-deb --extract "$package" "$work/root"; done
   # Absolute links would lead out of the root, to this machine's files.
   while IFS= read -r link; do

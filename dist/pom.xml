@@ -167,6 +167,8 @@
                     <exclude>**/*.proto</exclude>
                     <exclude>com/twelvemonkeys/**/*.properties</exclude>
                     <exclude>profiles/**</exclude>
+                    <!-- 600 KB that only reflection on messages loads; Octet just parses and writes them. -->
+                    <exclude>com/google/protobuf/DescriptorProtos$*.class</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs Octet as users do, from the built JAR and from a clone of the last commit, and each time builds and runs
 # examples/quickstart outside the checkout. Your own Maven repository's dev/octet is neither read nor changed.
-# Usage: scripts/check-install.sh [package] [clone]
+# Usage: scripts/check-install.sh [package] [clone] [demo]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -24,7 +24,6 @@ new_repository() {
 }
 
 install_package() {
-  "$root/octet" --version >/dev/null
   (cd "$work" && maven org.apache.maven.plugins:maven-install-plugin:3.1.4:install-file -Dfile="$root/dist/target/octet.jar")
 }
 
@@ -46,22 +45,34 @@ use() {
   rm -rf "$project"
   cp -R "$root/examples/quickstart" "$project"
   cd "$project"
-  maven compile
+  maven package org.springframework.boot:spring-boot-maven-plugin:4.1.2:repackage
   java -jar "$jar" demo --files-only -o demo >/dev/null
   local args=(demo/model.onnx demo/calibration.npz demo/evaluation.npz)
   java --add-modules jdk.incubator.vector -cp "target/classes:$jar" example.Quickstart "${args[@]}" >class-path.txt
   java --add-modules jdk.incubator.vector -p "target/classes:$jar" -m example/example.Quickstart "${args[@]}" >module-path.txt
   java -cp "target/classes:$jar" example.Quickstart "${args[@]}" >portable.txt
+  java --add-modules jdk.incubator.vector -jar target/quickstart-1.jar "${args[@]}" >spring-boot.txt
   grep -q '^Kernels: vector' class-path.txt || fail "no vector kernels on the class path"
   cmp class-path.txt module-path.txt || fail "the module path gives another result"
+  cmp class-path.txt spring-boot.txt || fail "a Spring Boot JAR gives another result"
   diff <(grep -v ^Kernels class-path.txt) <(grep -v ^Kernels portable.txt) || fail "the portable kernels give another result"
   cd "$root"
 }
 
-(($# > 0)) || set -- package clone
+# The commands that the demo prints must work as printed.
+follow_demo() {
+  mkdir "$work/demo"
+  (cd "$work/demo" && "$root/octet" demo | sed -n '/step by step/,$p' | tail -n +2 >steps.sh && bash -e steps.sh >/dev/null)
+  [[ -s $work/demo/octet-demo/report.html ]] || fail "the demo's commands wrote no report"
+  echo "The commands that the demo prints work"
+}
+
+"$root/octet" --version
+(($# > 0)) || set -- package clone demo
 for way; do
+  [[ $way == demo ]] && { follow_demo; continue; }
   new_repository
   "install_$way"
   use
-  echo "Installed from the $way: a new project quantizes and runs a model on the class path and the module path"
+  echo "Installed from the $way: a new project quantizes and runs a model on the class path, the module path and in a Boot JAR"
 done

@@ -35,7 +35,6 @@ import picocli.CommandLine.Parameters;
     })
 final class CompareCommand extends Subcommand {
   private static final int WORST_SHOWN = 15;
-  private static final Duration TIMING = Duration.ofSeconds(1);
 
   @Parameters(
       index = "0",
@@ -73,6 +72,13 @@ final class CompareCommand extends Subcommand {
       paramLabel = "FILE",
       description = "Also write a report, with speeds, charts and every layer.")
   @Nullable Path html;
+
+  @Option(
+      names = "--seconds",
+      paramLabel = "S",
+      description =
+          "How long the report times each model, after twice that of warm-up (default: 1).")
+  double seconds = 1;
 
   @Option(names = "--json", description = "Print JSON, with every layer.")
   boolean json;
@@ -126,10 +132,12 @@ final class CompareCommand extends Subcommand {
   }
 
   private HtmlReport.Subject subject(Path file, Model model, Map<String, Tensor> inputs) {
+    Duration timing = Duration.ofNanos((long) (seconds * 1e9));
     Benchmark.Result timed =
         Benchmark.defaults()
             .withSessionOptions(runtime.session())
-            .withDuration(TIMING)
+            .withDuration(timing)
+            .withWarmUp(timing.multipliedBy(2))
             .run(model, inputs);
     return new HtmlReport.Subject(file.toString(), Outputs.size(file), timed.medianMs());
   }

@@ -28,7 +28,7 @@ final class ProgressBar {
   /** Reports work done; a negative total is unknown. */
   synchronized void update(String stage, long done, long total) {
     long now = clock.getAsLong();
-    if (now - due < 0) {
+    if (now - due < 0 || (done == total && !interactive)) {
       return;
     }
     due = now + (interactive ? REDRAW_NANOS : LOG_NANOS);
