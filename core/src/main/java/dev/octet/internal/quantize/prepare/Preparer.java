@@ -12,6 +12,7 @@ import dev.octet.internal.rewrite.Normalizer;
 import dev.octet.internal.rewrite.OpsetUpgrade;
 import dev.octet.internal.rewrite.Preparation;
 import dev.octet.internal.rewrite.Validation;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,6 +33,7 @@ public final class Preparer {
     NodeRules rules = new NodeRules(recipe, model.graph().allNodes());
     int opset = recipe.variants().stream().mapToInt(LayerSettings::opset).max().orElseThrow();
     model = nameNodes(OpsetUpgrade.raise(Preparation.apply(model, limits), opset));
+    model = new Editor(model).replace(node -> List.of(withoutIdleDilations(node)));
     Subject subject = PlainBiases.apply(new Subject(model, recipe, rules, limits));
     Set<String> remaining = subject.nodes().stream().map(Node::name).collect(Collectors.toSet());
     for (String pattern : rules.patternsWithoutEffect(remaining)) {
@@ -54,6 +56,14 @@ public final class Preparer {
           String wish = node.name().isEmpty() ? node.type() + "_" + index : node.name();
           return List.of(node.withName(editor.freshNode(wish)));
         });
+  }
+
+  /** ONNX Runtime copies the attribute to its QLinearAveragePool, which then refuses it. */
+  private static Node withoutIdleDilations(Node node) {
+    boolean idle =
+        node.is("AveragePool")
+            && Arrays.stream(node.getInts("dilations")).allMatch(step -> step == 1);
+    return idle ? node.without("dilations") : node;
   }
 
   private static void refuseQuantized(Graph graph) {

@@ -4,7 +4,6 @@ import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.QuantizationRule;
 import dev.octet.internal.op.Registry;
 import dev.octet.internal.quantize.prepare.Subject;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -55,12 +54,10 @@ public final class IntegerForms {
 
   /** Returns whether there is an operator of the same name with QLinear in front. */
   public static boolean hasQLinear(Node node) {
-    return node.domain().isEmpty()
-        && Q_LINEAR.contains(node.type())
-        && Arrays.stream(node.getInts("dilations")).allMatch(dilation -> dilation == 1);
+    return node.domain().isEmpty() && Q_LINEAR.contains(node.type()) && !node.has("dilations");
   }
 
-  static boolean movesBytes(Node node) {
+  public static boolean movesBytes(Node node) {
     return node.domain().isEmpty() && MOVES_BYTES.contains(node.type());
   }
 

@@ -117,7 +117,11 @@ final class GraphWriter {
     if (slot.isPresent()) {
       return node.withInput(0, scope.quantized(slot.get()).values());
     }
-    return node.withInputs(node.inputs().stream().map(scope::real).toList())
+    List<String> names = new ArrayList<>(node.inputs().stream().map(scope::real).toList());
+    placement
+        .produced(node.input(0))
+        .ifPresent(first -> names.set(0, shielded(node, first, names.get(0))));
+    return node.withInputs(names)
         .mapSubgraphs(subgraph -> new GraphWriter(scope.inner(), subgraph, false).write());
   }
 
@@ -131,7 +135,12 @@ final class GraphWriter {
               ? scope.roundTrip(placement.slot(node, name))
               : scope.real(name));
     }
-    treatment.weights().forEach(use -> names.set(use.input(), scope.weight(use)));
+    // ONNX Runtime cannot load a subgraph that dequantizes an outer weight for a float MatMul.
+    Scope home = treatment.kind() == Kind.PRODUCT ? scope : scope.root();
+    treatment.weights().forEach(use -> names.set(use.input(), home.weight(use)));
+    if (treatment.inputs().contains(0)) {
+      names.set(0, shielded(node, placement.slot(node, node.input(0)), names.get(0)));
+    }
     if (treatment.kind() == Kind.PRODUCT
         && Biases.areIntegers(node, subject.settings(node))
         && subject.isConstant(node.input(2))) {
@@ -145,6 +154,18 @@ final class GraphWriter {
               bias -> perChannel ? bias.with("axis", 0) : bias));
     }
     return node.withInputs(names);
+  }
+
+  /** Parts a node from its DequantizeLinear if ONNX Runtime would join the two and then fail. */
+  private String shielded(Node node, Slot slot, String dequantized) {
+    boolean joinsAnyType =
+        node.is("MatMul")
+            || (node.is("Gemm") && !node.hasInput(2))
+            || IntegerForms.movesBytes(node);
+    boolean dilated = node.is("AveragePool") && node.has("dilations");
+    return (slot.type().isFloat() ? joinsAnyType : dilated)
+        ? scope.barrier(slot, dequantized)
+        : dequantized;
   }
 
   private void addFloat(Node node) {

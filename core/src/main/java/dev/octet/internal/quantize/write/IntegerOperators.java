@@ -70,7 +70,7 @@ final class IntegerOperators {
     if (node.is("Gemm")) {
       inputs.add(bias);
       inputs.addAll(treatment.quantizesOutput() ? result(node) : List.of());
-      return microsoft(node, "QGemm", inputs);
+      return microsoft(node.without("beta"), "QGemm", inputs);
     }
     inputs.addAll(result(node));
     inputs.addAll(bias.isEmpty() ? List.of() : List.of(bias));
@@ -89,7 +89,7 @@ final class IntegerOperators {
       inputs.addAll(operand(node, i).names());
     }
     inputs.addAll(node.is("Concat") ? 0 : inputs.size(), result(node));
-    Node integer = microsoft(node.without("dilations"), "QLinear" + node.type(), inputs);
+    Node integer = microsoft(node, "QLinear" + node.type(), inputs);
     return node.is("Softmax")
         ? integer.with("axis", node.getInt("axis", -1)).with("opset", subject.model().opset())
         : integer;

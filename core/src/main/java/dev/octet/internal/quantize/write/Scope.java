@@ -114,15 +114,24 @@ final class Scope {
   /** Quantizes a float value into a slot. */
   Operand quantize(Slot slot, String source, String target) {
     Operand operand = store.parameters(slot).withValues(target);
-    String bounded = source;
-    if (slot.type().isFloat()) {
-      // This changes no value, but keeps ONNX Runtime from making integer operators of float8.
-      String top = store.scalar(DataType.FLOAT32, decisions.scale(slot).high());
-      bounded = step("Min", slot.tensor() + "_bounded", source, top);
-    }
+    String bounded = slot.type().isFloat() ? barrier(slot, source) : source;
     add(editor.node("QuantizeLinear", target, bounded, operand.scale(), operand.zeroPoint()));
     quantized.put(slot, operand);
     return operand;
+  }
+
+  /**
+   * Adds a Min that changes nothing which a slot can hold. It keeps ONNX Runtime from making an
+   * integer operator that it then cannot load: any of float8, or a dilated pool.
+   */
+  String barrier(Slot slot, String value) {
+    String top = store.scalar(DataType.FLOAT32, decisions.scale(slot).high());
+    return step("Min", slot.tensor() + "_bounded", value, top);
+  }
+
+  /** Returns the scope of the main graph. */
+  Scope root() {
+    return outer == null ? this : outer.root();
   }
 
   /** Returns a weight in float and in its original shape. */
