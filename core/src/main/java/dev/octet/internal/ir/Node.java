@@ -58,6 +58,11 @@ public record Node(
     return index < outputs.size() ? outputs.get(index) : "";
   }
 
+  /** Returns the first output that is not omitted. */
+  public String mainOutput() {
+    return outputs.stream().filter(output -> !output.isEmpty()).findFirst().orElse("");
+  }
+
   public boolean hasInput(int index) {
     return !input(index).isEmpty();
   }
@@ -213,7 +218,7 @@ public record Node(
   /** Returns how messages refer to this node. */
   public String describe() {
     return name.isEmpty()
-        ? qualifiedType() + " node that writes '" + output(0) + "'"
+        ? qualifiedType() + " node that writes '" + mainOutput() + "'"
         : qualifiedType() + " node '" + name + "'";
   }
 

@@ -78,7 +78,7 @@ final class NodeUpgrade {
       }
     }
     if (crosses(9, "Scan")) {
-      throw Operator.unsupported("the batched form of opset 8");
+      node = BatchedScan.unbatched(node, patch);
     }
     if (crosses(9, "Upsample")) {
       float[] scales = node.getFloats("scales");

@@ -61,7 +61,7 @@ public final class Validation {
               String reason = node.qualifiedType() + message.substring(node.describe().length());
               nodesByReason
                   .computeIfAbsent(reason, key -> new ArrayList<>())
-                  .add(node.name().isEmpty() ? node.output(0) : node.name());
+                  .add(node.name().isEmpty() ? node.mainOutput() : node.name());
             });
     List<String> lines = new ArrayList<>(unsupportedValues);
     nodesByReason.forEach((reason, nodes) -> lines.add(reason + " (" + list(nodes) + ")"));

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.octet.OctetException;
+import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.Call;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -50,6 +52,27 @@ class OldOperatorsTest {
                       .nodes("y = AveragePool(x) kernel_shape=[2,2]");
               assertThat(result(sketch, x)).isEqualTo("float32[1,1,1,2] " + expected);
             });
+  }
+
+  @Test
+  void scan8RunsEachSampleOfABatch() {
+    Sketch body =
+        new Sketch(8)
+            .input("sum", 1)
+            .input("next", 1)
+            .nodes("more = Add(sum, next)", "seen = Neg(more)");
+    Node scan =
+        Node.of("Scan", List.of("total", "y"), List.of("", "start", "x"))
+            .with("body", body.output("more", "seen").graph())
+            .with("num_scan_inputs", 1)
+            .with("directions", new int[] {1});
+    Sketch sketch =
+        new Sketch(8)
+            .input("x", 2, 3, 1)
+            .constant("start", Call.tensor("float32[2,1] 10 20"))
+            .node(scan);
+    assertThat(result(sketch, "float32[2,3,1]"))
+        .isEqualTo("float32[2,3,1] -12 -13 -13 -25 -29 -32");
   }
 
   @Test

@@ -11,6 +11,8 @@ public final class ControlOperators {
     return List.of(
         Definition.onnx("If", 1, (node, target) -> new If(node)).anyType(),
         Definition.onnx("Loop", 1, Loop::new).anyType(),
-        Definition.onnx("Scan", 9, Scan::new).anyType());
+        Definition.onnx("Scan", 9, Scan::new)
+            .anyType()
+            .noting("no sequence_lens, which only opset 8 has"));
   }
 }
