@@ -26,28 +26,40 @@ public final class PortableRows implements RowKernels {
   }
 
   @Override
-  public void clamp(
-      float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
-    for (int i = 0; i < n; i++) {
-      y[yAt + i] = FloatFunctions.clamp(x[xAt + i] + shift, low, high);
+  public void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
+    System.arraycopy(x, xAt, y, yAt, n);
+    clampInPlace(y, yAt, yAt + n, shift, low, high);
+  }
+
+  /** One array and one index let the JIT vectorize the loop, which the comparisons would not. */
+  static void clampInPlace(float[] y, int from, int to, float shift, float low, float high) {
+    // Java's min and max differ from comparisons only at a NaN bound or between zeros.
+    if (Float.isNaN(low) || Float.isNaN(high) || isNegativeZero(high) || low == 0f && isNegativeZero(shift)) {
+      for (int i = from; i < to; i++) {
+        y[i] = FloatFunctions.clamp(y[i] + shift, low, high);
+      }
+    } else {
+      clampByMinAndMax(y, from, to, shift, low, high);
     }
   }
 
-  @Override
-  public void clampSum(
-      float[] x,
-      int xAt,
-      float shift,
-      float[] b,
-      int bAt,
-      float low,
-      float high,
-      float[] y,
-      int yAt,
-      int n) {
-    for (int i = 0; i < n; i++) {
-      y[yAt + i] = FloatFunctions.clamp(x[xAt + i] + shift + b[bAt + i], low, high);
+  private static void clampByMinAndMax(float[] y, int from, int to, float shift, float low, float high) {
+    for (int i = from; i < to; i++) {
+      y[i] = Math.min(Math.max(y[i] + shift, low), high);
     }
+  }
+
+  private static boolean isNegativeZero(float value) {
+    return Float.floatToRawIntBits(value) == Integer.MIN_VALUE;
+  }
+
+  @Override
+  public void clampSum(float[] x, int xAt, float shift, float[] b, int bAt, float low, float high, float[] y, int yAt, int n) {
+    for (int i = 0; i < n; i++) {
+      y[yAt + i] = x[xAt + i] + shift + b[bAt + i];
+    }
+    // A sum is a negative zero only if every term is, so adding this zero changes none.
+    clampInPlace(y, yAt, yAt + n, isNegativeZero(shift) ? -0f : 0f, low, high);
   }
 
   @Override

@@ -55,11 +55,10 @@ public final class PortableWindows implements WindowKernels {
     Arrays.fill(y, yAt, yAt + n, 0f);
     addFourRows(w, wAt, x, 0, rows, 0, y, yAt, n);
     addFourRows(w, wAt, x, 0, rows, 4, y, yAt, n);
-    float weight = w[wAt + 8];
-    int last = rows[8];
-    for (int i = 0; i < n; i++) {
-      y[yAt + i] = FloatFunctions.clamp(y[yAt + i] + weight * x[last + i] + bias, low, high);
-    }
+    
+    addRow(w[wAt + 8], x, rows[8], y, yAt, n);
+// No sum that began at zero is a negative zero, so neither need the bias be.
+PortableRows.clampInPlace(y, yAt, yAt + n, bias + 0f, low, high);
   }
 
   @Override
