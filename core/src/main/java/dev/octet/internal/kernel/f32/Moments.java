@@ -1,5 +1,8 @@
 package dev.octet.internal.kernel.f32;
 
+import dev.octet.internal.kernel.Scratch;
+import java.util.Arrays;
+
 /**
  * The mean and the variance of rows, in the orders that ONNX Runtime's normalizations use.
  *
@@ -7,43 +10,38 @@ package dev.octet.internal.kernel.f32;
  * go to {@code out}: a row's mean at twice its number, and its variance after that.
  */
 public final class Moments {
-  /** The rows that one call takes. */
-  public static final int ROWS = 4;
+  /** The most rows that one call takes. */
+  public static final int ROWS = 32;
+
+  /** The values of each row that are transposed at a time, to stay in the first-level cache. */
+  private static final int SLICE = 128;
+
+  private static final int COLUMNS_SLOT = Gemm.FIRST_SLOT;
+  private static final int STATE_SLOT = Gemm.FIRST_SLOT + 1;
 
   private Moments() {}
 
-  /** Welford's running update, for {@code rows} adjacent rows of {@code n} values. */
-  public static void running(float[] x, int at, int rows, int n, float[] out) {
-    int at1 = at + Math.min(1, rows - 1) * n;
-    int at2 = at + Math.min(2, rows - 1) * n;
-    int at3 = at + Math.min(3, rows - 1) * n;
-    float mean0 = 0f;
-    float mean1 = 0f;
-    float mean2 = 0f;
-    float mean3 = 0f;
-    float spread0 = 0f;
-    float spread1 = 0f;
-    float spread2 = 0f;
-    float spread3 = 0f;
-    for (int j = 0; j < n; j++) {
-      float seen = j + 1;
-      float d0 = x[at + j] - mean0;
-      float d1 = x[at1 + j] - mean1;
-      float d2 = x[at2 + j] - mean2;
-      float d3 = x[at3 + j] - mean3;
-      mean0 += d0 / seen;
-      mean1 += d1 / seen;
-      mean2 += d2 / seen;
-      mean3 += d3 / seen;
-      spread0 += d0 * (x[at + j] - mean0);
-      spread1 += d1 * (x[at1 + j] - mean1);
-      spread2 += d2 * (x[at2 + j] - mean2);
-      spread3 += d3 * (x[at3 + j] - mean3);
+  /**
+   * Welford's running update, for {@code rows} adjacent rows of {@code n} values. Every step waits
+   * for a division, so the rows are transposed into the lanes of a few vectors.
+   */
+  public static void running(
+      RowKernels kernels, float[] x, int at, int rows, int n, float[] out, Scratch scratch) {
+    float[] columns = scratch.floats(COLUMNS_SLOT, SLICE * ROWS);
+    float[] state = scratch.floats(STATE_SLOT, 2 * ROWS);
+    Arrays.fill(state, 0, 2 * ROWS, 0f);
+    for (int seen = 0; seen < n; seen += SLICE) {
+      int count = Math.min(SLICE, n - seen);
+      for (int row = 0; row < rows; row++) {
+        for (int j = 0, from = at + row * n + seen; j < count; j++) {
+          columns[j * ROWS + row] = x[from + j];
+        }
+      }
+      kernels.runningMoments(columns, count, seen, rows, state);
     }
-    put(out, 0, mean0, spread0 / n);
-    put(out, 1, mean1, spread1 / n);
-    put(out, 2, mean2, spread2 / n);
-    put(out, 3, mean3, spread3 / n);
+    for (int row = 0; row < rows; row++) {
+      put(out, row, state[row], state[ROWS + row] / n);
+    }
   }
 
   /**

@@ -26,7 +26,8 @@ public final class PortableRows implements RowKernels {
   }
 
   @Override
-  public void clamp(float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
+  public void clamp(
+      float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
     System.arraycopy(x, xAt, y, yAt, n);
     clampInPlace(y, yAt, yAt + n, shift, low, high);
   }
@@ -34,7 +35,10 @@ public final class PortableRows implements RowKernels {
   /** One array and one index let the JIT vectorize the loop, which the comparisons would not. */
   static void clampInPlace(float[] y, int from, int to, float shift, float low, float high) {
     // Java's min and max differ from comparisons only at a NaN bound or between zeros.
-    if (Float.isNaN(low) || Float.isNaN(high) || isNegativeZero(high) || low == 0f && isNegativeZero(shift)) {
+    if (Float.isNaN(low)
+        || Float.isNaN(high)
+        || isNegativeZero(high)
+        || low == 0f && isNegativeZero(shift)) {
       for (int i = from; i < to; i++) {
         y[i] = FloatFunctions.clamp(y[i] + shift, low, high);
       }
@@ -43,7 +47,8 @@ public final class PortableRows implements RowKernels {
     }
   }
 
-  private static void clampByMinAndMax(float[] y, int from, int to, float shift, float low, float high) {
+  private static void clampByMinAndMax(
+      float[] y, int from, int to, float shift, float low, float high) {
     for (int i = from; i < to; i++) {
       y[i] = Math.min(Math.max(y[i] + shift, low), high);
     }
@@ -54,7 +59,17 @@ public final class PortableRows implements RowKernels {
   }
 
   @Override
-  public void clampSum(float[] x, int xAt, float shift, float[] b, int bAt, float low, float high, float[] y, int yAt, int n) {
+  public void clampSum(
+      float[] x,
+      int xAt,
+      float shift,
+      float[] b,
+      int bAt,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n) {
     for (int i = 0; i < n; i++) {
       y[yAt + i] = x[xAt + i] + shift + b[bAt + i];
     }
@@ -75,6 +90,19 @@ public final class PortableRows implements RowKernels {
       int n) {
     for (int i = 0; i < n; i++) {
       y[yAt + i] = (x[xAt + i] - mean) / deviation * gain[gainAt + i];
+    }
+  }
+
+  @Override
+  public void runningMoments(float[] columns, int count, int seen, int rows, float[] state) {
+    for (int j = 0; j < count; j++) {
+      float divisor = seen + j + 1;
+      for (int i = 0; i < rows; i++) {
+        float x = columns[j * Moments.ROWS + i];
+        float distance = x - state[i];
+        state[i] += distance / divisor;
+        state[Moments.ROWS + i] += distance * (x - state[i]);
+      }
     }
   }
 

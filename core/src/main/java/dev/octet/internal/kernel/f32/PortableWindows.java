@@ -1,6 +1,5 @@
 package dev.octet.internal.kernel.f32;
 
-import dev.octet.internal.math.FloatFunctions;
 import java.util.Arrays;
 
 /** Sums across rows as plain loops; the vector kernels use these for the ends of rows. */
@@ -55,10 +54,10 @@ public final class PortableWindows implements WindowKernels {
     Arrays.fill(y, yAt, yAt + n, 0f);
     addFourRows(w, wAt, x, 0, rows, 0, y, yAt, n);
     addFourRows(w, wAt, x, 0, rows, 4, y, yAt, n);
-    
+
     addRow(w[wAt + 8], x, rows[8], y, yAt, n);
-// No sum that began at zero is a negative zero, so neither need the bias be.
-PortableRows.clampInPlace(y, yAt, yAt + n, bias + 0f, low, high);
+    // No sum that began at zero is a negative zero, so neither need the bias be.
+    PortableRows.clampInPlace(y, yAt, yAt + n, bias + 0f, low, high);
   }
 
   @Override

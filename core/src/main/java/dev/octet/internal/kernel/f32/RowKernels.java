@@ -42,6 +42,14 @@ public interface RowKernels {
       int yAt,
       int n);
 
+  /**
+   * Advances Welford's update by {@code count} values in each of {@code rows} rows, which have had
+   * {@code seen} before. Value {@code j} of row {@code i} is at {@code j * Moments.ROWS + i}. The
+   * state holds {@link Moments#ROWS} means and then as many sums of squares; unused rows may
+   * change.
+   */
+  void runningMoments(float[] columns, int count, int seen, int rows, float[] state);
+
   /** The largest value that is not NaN, or negative infinity. A zero may have either sign. */
   float max(float[] x, int xAt, int n);
 }

@@ -161,7 +161,7 @@ record LayerNormalization(FloatKernels kernels, Form form, int axis, float epsil
           }
         }
         if (form == Form.STANDARD) {
-          Moments.running(x, first * n, rows, n, moments);
+          Moments.running(operator.kernels.rows(), x, first * n, rows, n, moments, scratch);
         } else {
           Moments.summed(x, first * n, rows, n, form.centred, moments);
         }

@@ -7,6 +7,7 @@ import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.MAX;
 
+import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.kernel.f32.PortableRows;
 import dev.octet.internal.kernel.f32.RowKernels;
 import jdk.incubator.vector.FloatVector;
@@ -56,7 +57,9 @@ final class VectorRows implements RowKernels {
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
-    TAIL.clamp(x, xAt + end, shift, low, high, y, yAt + end, n - end);
+    if (end < n) {
+      TAIL.clamp(x, xAt + end, shift, low, high, y, yAt + end, n - end);
+    }
   }
 
   @Override
@@ -81,7 +84,9 @@ final class VectorRows implements RowKernels {
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
-    TAIL.clampSum(x, xAt + end, shift, b, bAt + end, low, high, y, yAt + end, n - end);
+    if (end < n) {
+      TAIL.clampSum(x, xAt + end, shift, b, bAt + end, low, high, y, yAt + end, n - end);
+    }
   }
 
   /** Out of place, a last vector may overlap the one before it, which spares the plain loop. */
@@ -110,6 +115,23 @@ final class VectorRows implements RowKernels {
     }
     TAIL.normalize(
         x, xAt + whole, mean, deviation, gain, gainAt + whole, y, yAt + whole, n - whole);
+  }
+
+  @Override
+  public void runningMoments(float[] columns, int count, int seen, int rows, float[] state) {
+    for (int j = 0; j < count; j++) {
+      float divisor = seen + j + 1;
+      for (int i = 0; i < Moments.ROWS; i += LANES) {
+        FloatVector x = FloatVector.fromArray(SPECIES, columns, j * Moments.ROWS + i);
+        FloatVector before = FloatVector.fromArray(SPECIES, state, i);
+        FloatVector distance = x.sub(before);
+        FloatVector mean = before.add(distance.div(divisor));
+        mean.intoArray(state, i);
+        FloatVector.fromArray(SPECIES, state, Moments.ROWS + i)
+            .add(distance.mul(x.sub(mean)))
+            .intoArray(state, Moments.ROWS + i);
+      }
+    }
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.kernel.f32.ProductKernels;
 import java.lang.management.ManagementFactory;
 import java.util.stream.Stream;
@@ -41,6 +42,7 @@ class FloatAllocationTest {
         new Kernel("gelu", () -> set.functions().gelu(X, 0, Y, 0, N)),
         new Kernel("exp", () -> set.functions().exp(X, 0, 1f, -88f, -127, Y, 0, N)),
         new Kernel("clampSum", () -> set.rows().clampSum(X, 0, 1f, X, 0, 0f, 6f, Y, 0, N)),
+        new Kernel("runningMoments", () -> set.rows().runningMoments(X, 2, 0, Moments.ROWS, Y)),
         new Kernel("max", () -> Y[0] = set.rows().max(X, 0, N)),
         new Kernel(
             "sumNineRows", () -> set.windows().sumNineRows(X, 0, X, ROWS, 1f, 0f, 6f, Y, 0, N)),

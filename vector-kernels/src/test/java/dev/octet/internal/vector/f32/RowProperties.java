@@ -4,9 +4,11 @@ import static dev.octet.internal.vector.f32.FloatCases.assertSameBits;
 import static dev.octet.internal.vector.f32.FloatCases.values;
 
 import dev.octet.Match;
+import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.kernel.f32.ArrayFunction;
 import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.f32.SoftmaxRows;
 import dev.octet.internal.math.FloatFunctions;
@@ -75,6 +77,31 @@ class RowProperties {
           (in, at, y, to, count) -> rows.normalize(in, at, 0.1f, 1.7f, b, 1, y, to, count),
           (v, i) -> (v - 0.1f) / 1.7f * b[i + 1],
           x);
+    }
+  }
+
+  @Property(tries = 50)
+  void runningMomentsFollowEachRow(
+      @ForAll long seed,
+      @ForAll @IntRange(min = 1, max = Moments.ROWS) int rows,
+      @ForAll @IntRange(min = 1, max = 300) int n) {
+    float[] x = values(new Random(seed), rows * n);
+    float[] expected = new float[2 * rows];
+    for (int row = 0; row < rows; row++) {
+      float mean = 0f;
+      float squares = 0f;
+      for (int j = 0; j < n; j++) {
+        float distance = x[row * n + j] - mean;
+        mean += distance / (j + 1);
+        squares += distance * (x[row * n + j] - mean);
+      }
+      expected[2 * row] = mean;
+      expected[2 * row + 1] = squares / n;
+    }
+    for (FloatKernels kernels : List.of(FloatCases.PORTABLE, FloatCases.VECTOR)) {
+      float[] moments = new float[2 * rows];
+      Moments.running(kernels.rows(), x, 0, rows, n, moments, new Scratch());
+      assertSameBits(moments, expected);
     }
   }
 
