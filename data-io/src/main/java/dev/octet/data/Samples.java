@@ -12,6 +12,8 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Spliterator;
+import java.util.Spliterators;
 
 /**
  * The inputs for a series of runs, read from their files anew on each pass, so that memory does not
@@ -68,6 +70,11 @@ public final class Samples implements Iterable<Map<String, Tensor>> {
         return tensors(arrays.next());
       }
     };
+  }
+
+  @Override
+  public Spliterator<Map<String, Tensor>> spliterator() {
+    return Spliterators.spliterator(iterator(), size(), Spliterator.ORDERED);
   }
 
   Feeds feeds() {

@@ -27,6 +27,11 @@ record Cut(Entry entry, List<Part> parts, int pieces, int batch, int samplesPerP
       return shape.length == 0 ? 1 : shape[0];
     }
 
+    /** A vector is one sample, and so is an image for an input that has only its three axes. */
+    boolean mayBeBatched() {
+      return shape.length > (array instanceof ImageArray ? 3 : 1);
+    }
+
     boolean fitsWhole() {
       return fit.takes(shape);
     }
@@ -59,7 +64,7 @@ record Cut(Entry entry, List<Part> parts, int pieces, int batch, int samplesPerP
     if (misfit.isPresent()) {
       return along(entry, parts, misfit.get(), misfit.get().fit().fixedBatch());
     }
-    Optional<Part> batched = parts.stream().filter(part -> part.shape().length > 1).findFirst();
+    Optional<Part> batched = parts.stream().filter(Part::mayBeBatched).findFirst();
     if (batched.isEmpty()) {
       return new Cut(entry, parts, 1, 1, 1);
     }
