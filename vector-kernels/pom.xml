@@ -37,6 +37,65 @@
           </compilerArgs>
         </configuration>
       </plugin>
+      <!-- A JVM has one vector width, so results are checked in three; the JDK emulates what the CPU lacks. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <includes combine.self="override">
+                <include>**/*AllocationTest.java</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>vector-128</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>128</reportNameSuffix>
+              <systemPropertyVariables>
+                <octet.vectorBits>128</octet.vectorBits>
+              </systemPropertyVariables>
+              <excludes>
+                <exclude>**/*AllocationTest.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>vector-256</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>256</reportNameSuffix>
+              <systemPropertyVariables>
+                <octet.vectorBits>256</octet.vectorBits>
+              </systemPropertyVariables>
+              <excludes>
+                <exclude>**/*AllocationTest.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>vector-512</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>512</reportNameSuffix>
+              <systemPropertyVariables>
+                <octet.vectorBits>512</octet.vectorBits>
+              </systemPropertyVariables>
+              <excludes>
+                <exclude>**/*AllocationTest.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -75,6 +75,7 @@ public final class Program implements AutoCloseable {
     long weightBytes =
         model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
     Budget.checkMemory(limits, weightBytes);
+    WarmUp.start(model.graph(), weightBytes, settings.target().kernels());
     try {
       ModelDef normalized = Normalizer.normalize(model, limits);
       new Validation(normalized.graph(), limits).requireRunnable();

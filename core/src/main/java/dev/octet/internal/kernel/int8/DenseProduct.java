@@ -81,7 +81,9 @@ final class DenseProduct implements BlockProduct {
   @Override
   public void sum() {
     Sums sums = space.sums;
-    tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
+    if (level != FLOATS_ONLY || weights.channels == 0) {
+      tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
+    }
     firstSlot = 0;
     for (tap = 0; tap < weights.taps; tap++) {
       for (channel = 0; channel < weights.channels; channel += DENSE_DEPTH) {
@@ -116,9 +118,7 @@ final class DenseProduct implements BlockProduct {
     Strip strip = weights.strips[(space.sums.firstColumn + column) / weights.stripWidth()];
     hasFloatPanel = false;
     if (level == FLOATS_ONLY) {
-      for (int row = 0; row < paddedRows; row += ROWS) {
-        multiplyFloats(strip, row, column, 0, depth);
-      }
+      multiplyFloats(strip, 0, paddedRows, column, 0, depth);
       return;
     }
     int first = weights.row(tap, channel);
@@ -145,7 +145,7 @@ final class DenseProduct implements BlockProduct {
       int from = group * GROUP;
       int to = Math.min(depth, end * GROUP);
       if (tried < 0) {
-        multiplyFloats(strip, row, column, from, to);
+        multiplyFloats(strip, row, ROWS, column, from, to);
       } else {
         tiles.multiplyNarrow(
             wide.pairs,
@@ -166,7 +166,7 @@ final class DenseProduct implements BlockProduct {
         Math.max(wide.norm(slot + 2, from, to), wide.norm(slot + 3, from, to)));
   }
 
-  private void multiplyFloats(Strip strip, int row, int column, int from, int to) {
+  private void multiplyFloats(Strip strip, int row, int count, int column, int from, int to) {
     if (!hasFloatRows) {
       wide.reserveFloats(paddedRows);
       widenRowsToFloats();
@@ -185,11 +185,13 @@ final class DenseProduct implements BlockProduct {
         tiles.multiplyFloats(
             wide.floats,
             (floatSlot + row) * DENSE_DEPTH + k,
+            count,
             space.floatPanel,
             (half * DENSE_DEPTH + k) * halfWidth,
             Math.min(stretch, to - k),
             sums.values,
-            sums.offset + row * Sums.STRIDE + column + half * halfWidth);
+            sums.offset + row * Sums.STRIDE + column + half * halfWidth,
+            level == FLOATS_ONLY && tap + channel + k == 0 ? 0 : -1);
       }
     }
   }

@@ -17,6 +17,8 @@ final class SparseProduct implements BlockProduct {
   private static final int GROUPS = SPARSE_DEPTH / GROUP;
   private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(GROUPS);
 
+  private static final int SIGN = Long.SIZE - 1;
+
   /** Activations whose magnitudes add up to this keep any sum within 16 bits. */
   private static final int SAFE_TOTAL = Short.MAX_VALUE / -Byte.MIN_VALUE;
 
@@ -25,6 +27,7 @@ final class SparseProduct implements BlockProduct {
 
   private final Workspace space;
   private final WideRows wide;
+  private final Stretches stretches = new Stretches();
   private final int[] rowSlots = new int[Sums.ROWS];
   private final int[] pixelStarts = new int[Sums.ROWS * MOST_PIXELS_PER_ROW];
 
@@ -36,7 +39,6 @@ final class SparseProduct implements BlockProduct {
   private PackedWeights weights;
   private int pixels;
   private boolean isFirstPass;
-  private boolean hasFourStrips;
 
   SparseProduct(Workspace space) {
     this.space = space;
@@ -87,7 +89,6 @@ final class SparseProduct implements BlockProduct {
   public void sum() {
     Sums sums = space.sums;
     tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
-    hasFourStrips = sums.columns > 2 * weights.stripWidth();
     for (int channel = 0; channel < weights.channels; channel += SPARSE_DEPTH) {
       int depth = Math.min(SPARSE_DEPTH, weights.channels - channel);
       int firstSlot = channel / SPARSE_DEPTH * pixels;
@@ -123,67 +124,67 @@ final class SparseProduct implements BlockProduct {
   }
 
   private void multiplyRows(int firstSlot, int groups) {
-    long[] masks = wide.masks;
+    for (int row = 0; row < space.rows; row++) {
+      list(firstSlot + rowSlots[row], groups, space.sums.offset + row * Sums.STRIDE);
+      if (!stretches.hasRoomForARow()) {
+        multiplyListed();
+      }
+    }
+    multiplyListed();
+  }
+
+  /** Cuts a row at each boundary between groups whose enclosing block cannot be proved. */
+  private void list(int slot, int groups, int sum) {
     int[] norms = wide.norms;
-    int limit = limits[1];
-    int offset = space.sums.offset;
-    for (int row = 0; row < space.rows; row++, offset += Sums.STRIDE) {
-      int slot = firstSlot + rowSlots[row];
-      if (norms[slot * WideRows.NORMS + groups] <= limit) {
-        multiply(slot, masks[slot], offset);
-      } else {
-        multiplyInParts(slot, groups, offset);
-      }
+    int base = slot * WideRows.NORMS;
+    int first = norms[base + 1];
+    int second = norms[base + Math.min(2, groups)];
+    int third = norms[base + Math.min(3, groups)];
+    int fourth = norms[base + groups];
+    long mask = wide.masks[slot];
+    int row = slot * SPARSE_DEPTH;
+    // A limit less a norm is negative where the proof fails.
+    long cutsWhole = (long) (limits[1] - fourth) >> SIGN;
+    long cutsLow = cutsWhole & (long) (limits[2] - second) >> SIGN;
+    long cutsHigh = cutsWhole & (long) (limits[3] - (fourth - second)) >> SIGN;
+    long failsLow = cutsLow & (limits[4] - first | limits[5] - (second - first));
+    long failsHigh = cutsHigh & (limits[6] - (third - second) | limits[7] - (fourth - third));
+    if ((failsLow | failsHigh) < 0) {
+      listByMagnitude(row, mask, sum);
+      return;
     }
+    long quarter = mask & cutsLow & -1L >>> 3 * GROUP;
+    long half = mask & cutsWhole & -1L >>> 2 * GROUP;
+    long last = mask & cutsHigh & -1L << 3 * GROUP;
+    stretches.add(quarter, row, sum);
+    stretches.add(half ^ quarter, row, sum);
+    stretches.add(mask ^ half ^ last, row, sum);
+    stretches.add(last, row, sum);
   }
 
-  /** Walks a row whose whole depth cannot be proved, in the longest blocks that can. */
-  private void multiplyInParts(int slot, int groups, int offset) {
-    int group = 0;
-    while (group < groups) {
-      int level = Math.min(TOP_LEVEL - 1, Integer.numberOfTrailingZeros(group));
-      int end = Math.min(groups, group + (1 << level));
-      while (wide.norm(slot, group, end) > limits[(GROUPS + group) >> level] && --level >= 0) {
-        end = Math.min(groups, group + (1 << level));
-      }
-      long mask = wide.masks[slot] & -1L << group * GROUP & -1L >>> (GROUPS - end) * GROUP;
-      if (level < 0) {
-        multiplyFewAtATime(slot, mask, offset);
-      } else {
-        multiply(slot, mask, offset);
-      }
-      group = end;
-    }
-  }
-
-  private void multiplyFewAtATime(int slot, long mask, int offset) {
+  /** Where not even one group's norm is small enough, a few large values at a time still fit. */
+  private void listByMagnitude(int row, long mask, int sum) {
     long pending = mask;
     int total = 0;
     for (long rest = mask; rest != 0; rest &= rest - 1) {
-      int pair = wide.pairs[slot * SPARSE_DEPTH + Long.numberOfTrailingZeros(rest)];
-      int magnitude = Math.abs(pair >> Short.SIZE);
+      int magnitude = Math.abs(wide.pairs[row + Long.numberOfTrailingZeros(rest)] >> Short.SIZE);
       total += magnitude;
       if (total > SAFE_TOTAL) {
-        multiply(slot, pending & ~rest, offset);
+        stretches.add(pending & ~rest, row, sum);
         pending = rest;
         total = magnitude;
       }
     }
-    multiply(slot, pending, offset);
+    stretches.add(pending, row, sum);
   }
 
-  private void multiply(int slot, long mask, int offset) {
-    if (mask == 0) {
-      return;
-    }
-    int row = slot * SPARSE_DEPTH;
+  private void multiplyListed() {
     int[] sums = space.sums.values;
-    if (hasFourStrips) {
-      tiles.multiplySparseByFour(
-          wide.pairs, row, mask, space.panel, space.panelOffset, sums, offset);
+    if (space.sums.columns > 2 * weights.stripWidth()) {
+      tiles.multiplySparseByFour(wide.pairs, stretches, space.panel, space.panelOffset, sums);
     } else {
-      tiles.multiplySparseByTwo(
-          wide.pairs, row, mask, space.panel, space.panelOffset, sums, offset);
+      tiles.multiplySparseByTwo(wide.pairs, stretches, space.panel, space.panelOffset, sums);
     }
+    stretches.count = 0;
   }
 }

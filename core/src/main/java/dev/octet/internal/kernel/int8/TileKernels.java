@@ -52,17 +52,30 @@ public interface TileKernels {
   void multiplyNarrow(
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset);
 
-  /** Multiplies four rows by half a strip in floats. Every sum must be below 2^22 in magnitude. */
+  /**
+   * Multiplies rows, in fours, by half a strip in floats. Every sum must be below 2^22 in
+   * magnitude.
+   *
+   * @param kept -1 to add to the sums that are there, or 0 to replace them
+   */
   void multiplyFloats(
-      float[] floats, int row, float[] panel, int panelOffset, int depth, int[] sums, int offset);
+      float[] floats,
+      int row,
+      int rows,
+      float[] panel,
+      int panelOffset,
+      int depth,
+      int[] sums,
+      int offset,
+      int kept);
 
-  /** Multiplies the masked channels of one row by two strips in 16 bits, under the same proof. */
+  /** Multiplies stretches of single rows by two strips in 16 bits. */
   void multiplySparseByTwo(
-      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset);
+      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums);
 
   /** The same for four strips. */
   void multiplySparseByFour(
-      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset);
+      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums);
 
   /** Widens {@link #GROUP} channels of pixels that lie {@code step} apart into adjacent floats. */
   void widenPixels(Rows source, int start, int step, int pixels, float[] out, int offset);

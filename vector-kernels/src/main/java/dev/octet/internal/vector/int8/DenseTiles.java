@@ -118,7 +118,14 @@ final class DenseTiles {
   }
 
   static void multiplyFloats(
-      float[] floats, int row, float[] panel, int panelOffset, int depth, int[] sums, int offset) {
+      float[] floats,
+      int row,
+      float[] panel,
+      int panelOffset,
+      int depth,
+      int[] sums,
+      int offset,
+      int kept) {
     FloatVector s00 = FloatVector.broadcast(FLOATS, ROUNDER);
     FloatVector s01 = s00;
     FloatVector s10 = s00;
@@ -147,42 +154,42 @@ final class DenseTiles {
     int at = offset;
     s00.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + LANES;
     s01.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + STRIDE;
     s10.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + STRIDE + LANES;
     s11.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + 2 * STRIDE;
     s20.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + 2 * STRIDE + LANES;
     s21.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + 3 * STRIDE;
     s30.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
     at = offset + 3 * STRIDE + LANES;
     s31.reinterpretAsInts()
         .sub(ROUNDER_BITS)
-        .add(IntVector.fromArray(INTS, sums, at))
+        .add(IntVector.fromArray(INTS, sums, at).and(kept))
         .intoArray(sums, at);
   }
 }

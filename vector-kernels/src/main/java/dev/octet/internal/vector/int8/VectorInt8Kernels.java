@@ -190,6 +190,14 @@ public final class VectorInt8Kernels implements Int8Kernels {
   @Override
   public void requantize(Sums sums, OutputStage.Requantized stage) {
     int count = stage.isFinite() ? whole(sums.columns) : 0;
+    requantize(sums, stage, count);
+    if (count < sums.columns) {
+      REST.requantize(sums, stage, count);
+    }
+  }
+
+  /** Apart from the choice of a tail, so that the first tail does not undo its compilation. */
+  private static void requantize(Sums sums, OutputStage.Requantized stage, int count) {
     int[] values = sums.values;
     int[] biases = stage.biases();
     float[] multipliers = stage.multipliers();
@@ -211,14 +219,18 @@ public final class VectorInt8Kernels implements Int8Kernels {
         ((ByteVector) value.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, target + i);
       }
     }
-    if (count < sums.columns) {
-      REST.requantize(sums, stage, count);
-    }
   }
 
   @Override
   public void rescale(Sums sums, OutputStage.Rescaled stage) {
     int count = INTS.loopBound(sums.columns);
+    rescale(sums, stage, count);
+    if (count < sums.columns) {
+      REST.rescale(sums, stage, count);
+    }
+  }
+
+  private static void rescale(Sums sums, OutputStage.Rescaled stage, int count) {
     int[] values = sums.values;
     int[] biases = stage.biases();
     float[] multipliers = stage.multipliers();
@@ -236,9 +248,6 @@ public final class VectorInt8Kernels implements Int8Kernels {
             .add(FloatVector.fromArray(FLOATS, addends, i))
             .intoArray(out, target + i);
       }
-    }
-    if (count < sums.columns) {
-      REST.rescale(sums, stage, count);
     }
   }
 }

@@ -9,6 +9,7 @@ import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 
 import dev.octet.internal.kernel.int8.Rows;
+import dev.octet.internal.kernel.int8.Stretches;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.TileKernels;
 import dev.octet.internal.kernel.int8.WideRows;
@@ -68,20 +69,56 @@ final class VectorTiles implements TileKernels {
 
   @Override
   public void multiplyFloats(
-      float[] floats, int row, float[] panel, int panelOffset, int depth, int[] sums, int offset) {
-    DenseTiles.multiplyFloats(floats, row, panel, panelOffset, depth, sums, offset);
+      float[] floats,
+      int row,
+      int rows,
+      float[] panel,
+      int panelOffset,
+      int depth,
+      int[] sums,
+      int offset,
+      int kept) {
+    for (int i = 0; i < rows; i += ROWS) {
+      DenseTiles.multiplyFloats(
+          floats,
+          row + i * DENSE_DEPTH,
+          panel,
+          panelOffset,
+          depth,
+          sums,
+          offset + i * STRIDE,
+          kept);
+    }
   }
 
   @Override
   public void multiplySparseByTwo(
-      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset) {
-    SparseTiles.multiplyByTwo(pairs, row, mask, panel, panelOffset, sums, offset);
+      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums) {
+    for (int i = 0; i < stretches.count; i++) {
+      SparseTiles.multiplyByTwo(
+          pairs,
+          stretches.rows[i],
+          stretches.masks[i],
+          panel,
+          panelOffset,
+          sums,
+          stretches.sums[i]);
+    }
   }
 
   @Override
   public void multiplySparseByFour(
-      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset) {
-    SparseTiles.multiplyByFour(pairs, row, mask, panel, panelOffset, sums, offset);
+      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums) {
+    for (int i = 0; i < stretches.count; i++) {
+      SparseTiles.multiplyByFour(
+          pairs,
+          stretches.rows[i],
+          stretches.masks[i],
+          panel,
+          panelOffset,
+          sums,
+          stretches.sums[i]);
+    }
   }
 
   @Override
