@@ -55,11 +55,13 @@ class RefusalTest {
   }
 
   @Test
-  void callsAModelTruncatedWhereverItIsCut() {
+  void callsAModelTruncatedWhereverItIsCut() throws IOException {
     byte[] whole =
         holding(tensor(DataType.INT8, 200).setRawData(ByteString.copyFrom(new byte[200])));
     for (int length = 1; length < whole.length; length++) {
       refuses(Arrays.copyOf(whole, length), Limits.defaults(), "truncated");
+      Path cut = Files.write(folder.resolve("cut-" + length), Arrays.copyOf(whole, length));
+      assertThatThrownBy(() -> Onnx.read(cut)).hasMessageContaining("truncated");
     }
   }
 

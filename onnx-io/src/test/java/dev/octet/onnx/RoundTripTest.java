@@ -12,6 +12,10 @@ import dev.octet.DataType;
 import dev.octet.Model;
 import dev.octet.Tensor;
 import dev.octet.internal.Bridge;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.ir.Node;
 import dev.octet.internal.onnx.proto.AttributeProto;
 import dev.octet.internal.onnx.proto.DimProto;
 import dev.octet.internal.onnx.proto.EntryProto;
@@ -30,6 +34,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +59,26 @@ class RoundTripTest {
     Onnx.write(Onnx.read(new ByteArrayInputStream(bytes)), file);
     assertThat(file).hasBinaryContent(bytes);
     assertThat(written(Onnx.read(file))).isEqualTo(bytes);
+  }
+
+  @Test
+  void readsLargeWeightsAndLargeNodesFromAFile() {
+    Tensor packed =
+        Tensor.ofInts(new Random(1).ints(300_001, -8, 8).toArray(), 300_001).cast(DataType.INT4);
+    Node constant = Node.of("Constant", "c").with("value", Bridge.array(packed));
+    Graph graph =
+        Graph.of(
+            List.of(),
+            List.of(),
+            Map.of("w", Constant.of(Bridge.array(packed))),
+            List.of(constant, constant.withName("again")));
+    Path file = folder.resolve("m.onnx");
+    Onnx.write(Bridge.model(ModelDef.of(graph, 21)), file);
+    assertThat(Bridge.tensor(weight(Onnx.read(file)))).isEqualTo(packed);
+    assertThat(file).hasBinaryContent(written(Onnx.read(file)));
+    Onnx.writeWithSideFile(Onnx.read(file), folder.resolve("side.onnx"));
+    assertThat(Onnx.files(folder.resolve("side.onnx"))).hasSize(2);
+    assertThat(file).hasBinaryContent(written(Onnx.read(folder.resolve("side.onnx"))));
   }
 
   @Test

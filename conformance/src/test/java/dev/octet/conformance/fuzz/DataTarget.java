@@ -16,9 +16,6 @@ import dev.octet.internal.ir.Node;
 import dev.octet.internal.ir.ValueInfo;
 import dev.octet.internal.tensor.Shape;
 import dev.octet.text.Tokenizer;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +31,7 @@ public final class DataTarget {
       List.of("npy", "npz", "pb", "png", "jpg", "csv", "json", "yaml");
 
   private static final int SAMPLES_READ = 16;
-  private static final Path FOLDER = scratchFolder();
+
   private static final Model IMAGES = model(-1, 3, 4, 4);
   private static final List<Model> MODELS = List.of(IMAGES, model(2, 3, 4, 4), model(-1, -1));
   private static final DataReader READER = DataReader.defaults().withLimits(Outcome.TIGHT);
@@ -42,12 +39,10 @@ public final class DataTarget {
 
   private DataTarget() {}
 
-  public static void fuzzerTestOneInput(byte[] input) throws IOException {
+  public static void fuzzerTestOneInput(byte[] input) {
     if (input.length > 0) {
       String extension = EXTENSIONS.get(Math.floorMod(input[0], EXTENSIONS.size()));
-      Path file = FOLDER.resolve("sample." + extension);
-      file.toFile().deleteOnExit();
-      Files.write(file, Arrays.copyOfRange(input, 1, input.length));
+      Path file = Scratch.file("sample." + extension, Arrays.copyOfRange(input, 1, input.length));
       Outcome.completes(() -> read(file, extension));
     }
   }
@@ -83,22 +78,12 @@ public final class DataTarget {
   }
 
   private static Samples labelled() {
-    Path folder = scratchFolder();
+    Path folder = Scratch.folder();
     for (String name : List.of("a.npz", "b.npz")) {
       TensorFiles.writeNpz(
           folder.resolve(name), Map.of("x", Tensor.ofFloats(new float[48], 3, 4, 4)));
       folder.resolve(name).toFile().deleteOnExit();
     }
     return READER.samples(IMAGES, folder);
-  }
-
-  private static Path scratchFolder() {
-    try {
-      Path folder = Files.createTempDirectory("octet-fuzz");
-      folder.toFile().deleteOnExit();
-      return folder;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -34,6 +34,7 @@ public final class ModelTarget {
   private static final int QUANTIZE = 0b1000;
   private static final int CALIBRATE = 0b10000;
   private static final int OPERATOR_FORMAT = 0b100000;
+  private static final int FROM_FILE = 0b1000000;
   private static final int MAX_INPUT_ELEMENTS = 1 << 14;
 
   private ModelTarget() {}
@@ -45,7 +46,11 @@ public final class ModelTarget {
   }
 
   static Model edited(byte[] input) {
-    Model model = Onnx.read(Arrays.copyOfRange(input, HEADER_BYTES, input.length), Outcome.TIGHT);
+    byte[] bytes = Arrays.copyOfRange(input, HEADER_BYTES, input.length);
+    Model model =
+        (input[0] & FROM_FILE) == 0
+            ? Onnx.read(bytes, Outcome.TIGHT)
+            : Onnx.read(Scratch.file("model.onnx", bytes), Outcome.TIGHT);
     Random random = new Random(ByteBuffer.wrap(input).getInt(1));
     return Edits.apply(model, input[0] & EDIT_COUNT, random);
   }

@@ -52,10 +52,10 @@ class MutationProperties {
 
   @Property(tries = 300, seed = SEED, shrinking = ShrinkingMode.OFF)
   void aDataFileWithChangedBytesIsReadOrRefused(
-      @ForAll("dataFiles") byte[] valid, @ForAll long seed) throws IOException {
+      @ForAll("dataFiles") byte[] valid, @ForAll long seed) {
     String extension = DataTarget.EXTENSIONS.get(valid[0]);
     byte[] bytes = damaged(Arrays.copyOfRange(valid, 1, valid.length), new Random(seed));
-    Path file = Files.write(Path.of("target", "fuzz-seeds", "damaged." + extension), bytes);
+    Path file = Scratch.file("damaged." + extension, bytes);
     expectBothOutcomes(() -> DataTarget.read(file, extension));
   }
 

@@ -1,6 +1,10 @@
 package dev.octet.internal.onnx;
 
 import dev.octet.OctetException;
+import dev.octet.internal.onnx.proto.GraphProto;
+import dev.octet.internal.onnx.proto.ModelProto;
+import dev.octet.internal.onnx.proto.NodeProto;
+import dev.octet.internal.onnx.proto.SparseTensorProto;
 import dev.octet.internal.onnx.proto.TensorProto;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the side files that a model names, and keeps it from naming any outside its folder. */
@@ -25,7 +30,16 @@ final class ExternalData {
     this.model = model;
   }
 
-  List<Path> opened() {
+  /** Returns the side files that a model's tensors name. */
+  List<Path> filesOf(ModelProto proto) throws IOException {
+    Stream<NodeProto> inFunctions =
+        proto.getFunctionList().stream().flatMap(f -> f.getNodeList().stream());
+    for (TensorProto tensor :
+        Stream.concat(tensors(proto.getGraph()), tensors(inFunctions)).toList()) {
+      if (tensor.getDataLocation() == EXTERNAL) {
+        locate(tensor, 0);
+      }
+    }
     return files.values().stream().map(WeightFile::path).distinct().toList();
   }
 
@@ -48,6 +62,29 @@ final class ExternalData {
               + " it may be truncated or belong to another model");
     }
     return new WeightFile.Region(file, offset, length);
+  }
+
+  private static Stream<TensorProto> tensors(GraphProto graph) {
+    return Stream.of(
+            graph.getInitializerList().stream(),
+            graph.getSparseInitializerList().stream().flatMap(ExternalData::tensors),
+            tensors(graph.getNodeList().stream()))
+        .flatMap(part -> part);
+  }
+
+  private static Stream<TensorProto> tensors(Stream<NodeProto> nodes) {
+    return nodes
+        .flatMap(node -> node.getAttributeList().stream())
+        .flatMap(
+            attribute ->
+                attribute.hasGraph()
+                    ? tensors(attribute.getGraph())
+                    : Stream.concat(
+                        Stream.of(attribute.getTensor()), tensors(attribute.getSparseTensor())));
+  }
+
+  private static Stream<TensorProto> tensors(SparseTensorProto sparse) {
+    return Stream.of(sparse.getValues(), sparse.getIndices());
   }
 
   private Path resolve(String location) throws IOException {

@@ -13,8 +13,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Parses a model's bytes, and explains those that are not a model. */
 public final class ModelReader {
@@ -30,7 +30,7 @@ public final class ModelReader {
   private ModelReader() {}
 
   public static ModelDef read(Path file, Limits limits) throws IOException {
-    return read(file, limits, new ExternalData(file));
+    return decode(parse(file, limits), limits, new ExternalData(file));
   }
 
   public static ModelDef read(InputStream in, Limits limits) throws IOException {
@@ -38,69 +38,73 @@ public final class ModelReader {
   }
 
   public static ModelDef read(byte[] bytes, Limits limits) throws IOException {
-    return read(bytes, limits, new ExternalData(null));
+    return decode(parse(bytes, limits), limits, new ExternalData(null));
   }
 
-  /** Returns the model's file and its side files. */
+  /** Returns the model's file and its side files, without reading any weights. */
   public static List<Path> files(Path file) throws IOException {
-    ExternalData external = new ExternalData(file);
-    Limits unlimited = Limits.defaults();
-    for (Bound bound : Bound.values()) {
-      unlimited = unlimited.with(bound, Long.MAX_VALUE);
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      return List.of(file);
     }
-    if (!Files.exists(file) || Files.isRegularFile(file)) {
-      read(file, unlimited, external);
-    }
-    return Stream.concat(Stream.of(file), external.opened().stream()).toList();
+    Outline outline = parse(file, Limits.defaults().with(Bound.NESTING, Long.MAX_VALUE));
+    List<Path> files = new ArrayList<>(List.of(file));
+    files.addAll(new ExternalData(file).filesOf(outline.model()));
+    return List.copyOf(files);
   }
 
-  private static ModelDef read(Path file, Limits limits, ExternalData external) throws IOException {
+  private static Outline parse(Path file, Limits limits) throws IOException {
     FileErrors.requireFile(file);
-    if (!Files.isRegularFile(file)) {
-      try (InputStream pipe = Files.newInputStream(file)) {
-        return read(readAll(pipe, limits), limits, external);
-      }
-    }
-    WeightFile weights = WeightFile.of(file);
-    if (weights.isSmall()) {
-      return read(Files.readAllBytes(file), limits, external);
-    }
     byte[] head;
     try (InputStream in = Files.newInputStream(file)) {
+      if (!Files.isRegularFile(file)) {
+        return parse(readAll(in, limits), limits);
+      }
       head = in.readNBytes(FileKinds.HEAD_BYTES);
     }
+    WeightFile weights = WeightFile.of(file);
     if (weights.size() > Wire.MAX_MESSAGE_BYTES) {
       throw notAModel(head, "it is above the format's 2 GB; export it with external data");
     }
-    return decode(head, limits, external, () -> Outline.read(weights, recursionLimit(limits)));
+    return parse(head, limits, () -> Outline.read(weights, recursionLimit(limits)));
   }
 
-  private static ModelDef read(byte[] bytes, Limits limits, ExternalData external)
-      throws IOException {
+  private static Outline parse(byte[] bytes, Limits limits) throws IOException {
     CodedInputStream in = Wire.aliasing(bytes);
     in.setRecursionLimit(recursionLimit(limits));
-    return decode(bytes, limits, external, () -> new Outline(ModelProto.parseFrom(in), List.of()));
+    return parse(bytes, limits, () -> new Outline(ModelProto.parseFrom(in), List.of()));
   }
 
-  private static ModelDef decode(
-      byte[] head, Limits limits, ExternalData external, FileErrors.Access<Outline> parser)
+  private static Outline parse(byte[] head, Limits limits, FileErrors.Access<Outline> parser)
       throws IOException {
+    Outline outline;
     try {
-      Outline outline = parser.run();
-      ModelProto model = outline.model();
-      if (!model.hasGraph()) {
-        throw notAModel(head, "it holds no graph, so it is truncated or another kind of file");
-      }
-      if (model.getOpsetImportCount() == 0 && model.getIrVersion() >= 3) {
-        throw new OctetException("the model imports no opset; the file may be truncated");
-      }
-      return new ModelDecoder(limits, new TensorDecoder(limits, external)).model(outline);
+      outline = parser.run();
     } catch (InvalidProtocolBufferException e) {
       throw unparsable(head, limits, String.valueOf(e.getMessage()));
     } catch (StackOverflowError e) {
-      throw new OctetException(
-          OctetException.Kind.LIMIT, "subgraphs are nested too deeply for this thread's stack");
+      throw stackTooSmall();
     }
+    ModelProto model = outline.model();
+    if (!model.hasGraph()) {
+      throw notAModel(head, "it holds no graph, so it is truncated or another kind of file");
+    }
+    if (model.getOpsetImportCount() == 0 && model.getIrVersion() >= 3) {
+      throw new OctetException("the model imports no opset; the file may be truncated");
+    }
+    return outline;
+  }
+
+  private static ModelDef decode(Outline outline, Limits limits, ExternalData external) {
+    try {
+      return new ModelDecoder(limits, new TensorDecoder(limits, external)).model(outline);
+    } catch (StackOverflowError e) {
+      throw stackTooSmall();
+    }
+  }
+
+  private static OctetException stackTooSmall() {
+    return new OctetException(
+        OctetException.Kind.LIMIT, "subgraphs are nested too deeply for this thread's stack");
   }
 
   /** Protobuf has one exception for all faults, so only its text tells them apart. */

@@ -5,6 +5,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
+import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
 import dev.octet.internal.onnx.proto.GraphProto;
 import dev.octet.internal.onnx.proto.ModelProto;
@@ -29,7 +30,7 @@ record Outline(ModelProto model, List<Optional<WeightFile.Region>> rawData) {
   }
 
   /**
-   * Parses a large file but skips the raw data of its initializers. Protobuf's generated parser
+   * Parses a file but skips the raw data of its larger initializers. Protobuf's generated parser
    * would copy all of it to the heap.
    */
   static Outline read(WeightFile file, int recursionLimit) throws IOException {
@@ -68,12 +69,16 @@ record Outline(ModelProto model, List<Optional<WeightFile.Region>> rawData) {
     private TensorProto tensor() throws IOException {
       TensorProto.Builder tensor = TensorProto.newBuilder();
       rawData.add(Optional.empty());
-      split(tensor, TensorProto.RAW_DATA_FIELD_NUMBER, this::skipRawData);
+      split(tensor, TensorProto.RAW_DATA_FIELD_NUMBER, () -> rawData(tensor));
       return tensor.build();
     }
 
-    private void skipRawData() throws IOException {
+    private void rawData(TensorProto.Builder tensor) throws IOException {
       int length = in.getBytesUntilLimit();
+      if (length < WeightFile.CHUNK_BYTES) {
+        tensor.setRawData(UnsafeByteOperations.unsafeWrap(in.readRawBytes(length)));
+        return;
+      }
       WeightFile.Region region = new WeightFile.Region(file, in.getTotalBytesRead(), length);
       rawData.set(rawData.size() - 1, Optional.of(region));
       in.skipRawBytes(length);
@@ -92,11 +97,21 @@ record Outline(ModelProto model, List<Optional<WeightFile.Region>> rawData) {
         } else if (!copyField(tag, copy)) {
           throw new InvalidProtocolBufferException("a group ends that never began");
         }
+        if (others.size() > WeightFile.CHUNK_BYTES) {
+          merge(builder, copy, others);
+        }
       }
+      merge(builder, copy, others);
+    }
+
+    private void merge(
+        MessageLite.Builder builder, CodedOutputStream copy, ByteString.Output others)
+        throws IOException {
       copy.flush();
       CodedInputStream rest = others.toByteString().newCodedInput();
       rest.setRecursionLimit(recursionLimit);
       builder.mergeFrom(rest);
+      others.reset();
     }
 
     @SuppressWarnings("deprecation") // Its successor would parse into an UnknownFieldSet first.

@@ -21,8 +21,6 @@ import java.util.function.Supplier;
 
 /** Turns one model's stored tensors into constants, and holds their sum to the limits. */
 final class TensorDecoder {
-  /** Below this, a mapping costs more than a copy. */
-  private static final int LEAST_MAPPED_BYTES = 1 << 16;
 
   private final Limits limits;
   private final ExternalData external;
@@ -107,7 +105,7 @@ final class TensorDecoder {
     }
     WeightFile.Region region = stored.get();
     // Tensors may overlap in a file, so its size alone does not bound what copying them takes.
-    boolean worthCopying = region.file().isSmall() || region.length() < LEAST_MAPPED_BYTES;
+    boolean worthCopying = region.file().isSmall() || region.length() < WeightFile.CHUNK_BYTES;
     if (!worthCopying || copiedBytes + region.length() > WeightFile.SMALL_BYTES) {
       return region.map(type, shape);
     }

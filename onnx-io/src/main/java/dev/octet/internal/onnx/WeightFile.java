@@ -7,7 +7,9 @@ import dev.octet.internal.file.RawElements;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -28,6 +30,9 @@ record WeightFile(Path path, BasicFileAttributes attributes) {
   /** The most that is copied to the heap rather than mapped. */
   static final long SMALL_BYTES = Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 4);
 
+  /** How much is read at a time. Below this, a mapping or a seek costs more than it saves. */
+  static final int CHUNK_BYTES = 1 << 16;
+
   /** A buffer holds less than 2 GiB, and a tensor may hold more. */
   private static final long PIECE_BYTES = 1L << 30;
 
@@ -35,19 +40,30 @@ record WeightFile(Path path, BasicFileAttributes attributes) {
   record Region(WeightFile file, long offset, long length) {
     /** Decodes the region now. */
     NdArray read(DataType type, Shape shape) throws IOException {
+      NdArray array = NdArray.zeros(type, shape);
+      byte[] chunk = new byte[(int) Math.min(length, CHUNK_BYTES)];
       try (FileChannel channel = FileChannel.open(file.path())) {
-        byte[] bytes = Channels.newInputStream(channel.position(offset)).readNBytes((int) length);
-        if (bytes.length < length) {
-          throw file.changed();
+        file.requireUnchanged();
+        InputStream in = Channels.newInputStream(channel.position(offset));
+        int done = 0;
+        for (long left = length; left > 0; left -= chunk.length) {
+          int wanted = (int) Math.min(left, chunk.length);
+          if (in.readNBytes(chunk, 0, wanted) < wanted) {
+            throw file.changed();
+          }
+          done +=
+              RawElements.decode(
+                  ByteBuffer.wrap(chunk, 0, wanted).order(ByteOrder.LITTLE_ENDIAN), array, done);
         }
-        return RawElements.decode(type, shape, List.of(ByteBuffer.wrap(bytes)));
       }
+      return array;
     }
 
     /** Returns a source that decodes the region each time it is asked. */
     Supplier<NdArray> map(DataType type, Shape shape) throws IOException {
       List<ByteBuffer> pieces = new ArrayList<>();
       try (FileChannel channel = FileChannel.open(file.path())) {
+        file.requireUnchanged();
         for (long done = 0; done < length; done += PIECE_BYTES) {
           long size = Math.min(PIECE_BYTES, length - done);
           pieces.add(channel.map(FileChannel.MapMode.READ_ONLY, offset + done, size));
@@ -81,16 +97,28 @@ record WeightFile(Path path, BasicFileAttributes attributes) {
     }
   }
 
-  private boolean wasRewritten() throws IOException {
-    if (!Files.exists(path)) {
-      return false;
-    }
+  /** A file that is replaced while it is being read must not give a mixture of two models. */
+  private void requireUnchanged() throws IOException {
     BasicFileAttributes now = of(path).attributes();
-    return Objects.equals(now.fileKey(), attributes.fileKey())
-        && (now.size() != size() || !now.lastModifiedTime().equals(attributes.lastModifiedTime()));
+    if (!isSameFile(now) || isModified(now)) {
+      throw changed();
+    }
+  }
+
+  private boolean wasRewritten() throws IOException {
+    BasicFileAttributes now = Files.exists(path) ? of(path).attributes() : attributes;
+    return isSameFile(now) && isModified(now);
+  }
+
+  private boolean isSameFile(BasicFileAttributes now) {
+    return Objects.equals(now.fileKey(), attributes.fileKey());
+  }
+
+  private boolean isModified(BasicFileAttributes now) {
+    return now.size() != size() || !now.lastModifiedTime().equals(attributes.lastModifiedTime());
   }
 
   private OctetException changed() {
-    return new OctetException("the file was changed after the model was read; read it again");
+    return new OctetException("the file was changed while the model was in use; read it again");
   }
 }
