@@ -104,6 +104,8 @@ class ConfigurationTest {
           plain: true;granularty: per-tensor           | line 2: granularty: unknown key; did you mean 'granularity'
           weights: int7                                | line 1: weights: weights must be one of
           plain: true;plain: false                     | line 2: plain: this key is given twice
+          data:                                        | it has no value
+          plain:\u00a0true;mode: static                | no-break space
           version: 2                                   | reads version 1
           percentile: 99,99                            | not '99,99'
           weights:                                     | it has no value

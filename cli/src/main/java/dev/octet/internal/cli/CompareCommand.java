@@ -55,7 +55,7 @@ final class CompareCommand extends Subcommand {
       names = "--labels",
       paramLabel = "FILE",
       description =
-          "The samples' classes: one a line, with or without the sample's name, or a .npy.")
+          "The samples' classes: one a line, with or without the sample's name; or an array.")
   @Nullable Path labels;
 
   @Option(names = "--samples", paramLabel = "N", description = "Use the first N samples only.")

@@ -34,7 +34,10 @@ record Failures(Terminal terminal) {
       if (option) {
         names.addAll(command.negatedOptionsMap().keySet());
       }
-      problem += Spelling.hint(typed.replaceFirst("=.*", ""), names);
+      problem +=
+          names.isEmpty()
+              ? "; to give an option several values, repeat it"
+              : Spelling.hint(typed.replaceFirst("=.*", ""), names);
     }
     terminal.message("octet: " + problem);
     terminal.message(hint);
@@ -45,7 +48,7 @@ record Failures(Terminal terminal) {
     List<String> lines = explain(failure).lines().toList();
     terminal.message("octet: " + String.join(" ", lines));
     if (failure instanceof OctetException
-        && String.valueOf(failure.getMessage()).contains("raise that limit")) {
+        && String.valueOf(failure.getMessage()).contains("if you trust")) {
       terminal.message("A limit is raised with --limit NAME=VALUE.");
     }
     if (debug) {

@@ -47,8 +47,10 @@ final class Outputs {
 
   /** Returns the size of a model with its side files. */
   static long size(Path model) {
-    return Onnx.files(model).stream()
-        .mapToLong(file -> FileErrors.at(file, () -> Files.size(file)))
-        .sum();
+    return size(Onnx.files(model));
+  }
+
+  static long size(List<Path> files) {
+    return files.stream().mapToLong(file -> FileErrors.at(file, () -> Files.size(file))).sum();
   }
 }

@@ -9,25 +9,29 @@ final class ProgressBar {
   private static final int CELLS = 20;
   private static final int LONGEST_STAGE = 32;
   private static final long REDRAW_NANOS = Duration.ofMillis(100).toNanos();
-  private static final long QUIET_NANOS = Duration.ofSeconds(1).toNanos();
+  private static final long QUIET_NANOS = Duration.ofSeconds(3).toNanos();
   private static final long LOG_NANOS = Duration.ofSeconds(5).toNanos();
 
   private final PrintWriter stream;
   private final boolean interactive;
   private final LongSupplier clock;
   private long due;
+  private boolean started;
   private int drawn;
 
   ProgressBar(PrintWriter stream, boolean interactive, LongSupplier clock) {
     this.stream = stream;
     this.interactive = interactive;
     this.clock = clock;
-    due = clock.getAsLong() + (interactive ? REDRAW_NANOS : QUIET_NANOS);
   }
 
   /** Reports work done; a negative total is unknown. */
   synchronized void update(String stage, long done, long total) {
     long now = clock.getAsLong();
+    if (!started) {
+      started = true;
+      due = now + (interactive ? 0 : QUIET_NANOS);
+    }
     if (now - due < 0 || (done == total && !interactive)) {
       return;
     }

@@ -79,7 +79,7 @@ final class QuantizeCommand extends Subcommand {
   @Option(
       names = "--labels",
       paramLabel = "FILE",
-      description = "Their classes: one a line, with or without the sample's name, or a .npy.")
+      description = "Their classes: one a line, with or without the sample's name; or an array.")
   @Nullable Path labels;
 
   @Option(
@@ -107,7 +107,7 @@ final class QuantizeCommand extends Subcommand {
       names = "--save-config",
       paramLabel = "FILE.yaml",
       description =
-          "Write the recipe that gave the model (default after a search: OUT.recipe.yaml).")
+          "Write the recipe that gave the model (after a search: by default beside the output).")
   @Nullable Path savedConfig;
 
   @Option(
@@ -134,7 +134,8 @@ final class QuantizeCommand extends Subcommand {
   public Integer call() {
     Configuration configuration = configuration();
     Model model = runtime.read(file);
-    List<Path> inputs = new ArrayList<>(Onnx.files(file));
+    List<Path> modelFiles = Onnx.files(file);
+    List<Path> inputs = new ArrayList<>(modelFiles);
     inputs.addAll(configuration.files(model));
     inputs.addAll(statistics);
     Stream.ofNullable(config).forEach(inputs::add);
@@ -149,7 +150,7 @@ final class QuantizeCommand extends Subcommand {
             ? Optional.of(accuracy(configuration, model, result.model()))
             : Optional.empty();
     if (met) {
-      write(configuration, result, inputs);
+      write(configuration, result, Outputs.size(modelFiles), inputs);
     }
     result.report().toString().lines().forEach(terminal()::result);
     accuracy.ifPresent(terminal()::result);
@@ -224,8 +225,8 @@ final class QuantizeCommand extends Subcommand {
         });
   }
 
-  private void write(Configuration configuration, Quantized result, List<Path> inputs) {
-    long before = Outputs.size(file);
+  private void write(
+      Configuration configuration, Quantized result, long before, List<Path> inputs) {
     if (sideFile) {
       Onnx.writeWithSideFile(result.model(), output);
     } else {

@@ -4,9 +4,11 @@ import dev.octet.Model;
 import dev.octet.OctetException;
 import dev.octet.Session;
 import dev.octet.Tensor;
+import dev.octet.TensorInfo;
 import dev.octet.config.Dataset;
 import dev.octet.data.Samples;
 import dev.octet.onnx.Onnx;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,10 +50,15 @@ final class RunCommand extends Subcommand {
   public Integer call() {
     Dataset dataset = dataOptions.over(Dataset.none(), input);
     Model model = runtime.read(file);
-    List<Path> inputs = new ArrayList<>(Onnx.files(file));
+    // Finding the side files parses the model again, and matters only if something may be replaced.
+    List<Path> inputs = new ArrayList<>(Files.exists(output) ? Onnx.files(file) : List.of());
     List<Map<String, Tensor>> results = new ArrayList<>();
     try (Session session = runtime.open(file, model)) {
 
+      if (input.isEmpty() && !model.inputs().stream().allMatch(TensorInfo::isOptional)) {
+        throw new OctetException(
+            file + ": the model takes " + model.inputs() + "; give --input DATA");
+      }
       Samples batches = dataset.batches(model, runtime.limits());
       inputs.addAll(batches.files());
       Outputs.requireWritable(ResultFiles.targets(output, model.outputs().size()), inputs);

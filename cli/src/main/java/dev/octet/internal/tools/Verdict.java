@@ -4,13 +4,18 @@ import dev.octet.Comparison;
 import dev.octet.internal.cli.Text;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 
-/** A comparison in one sentence. Labels decide where there are some, and else the worst output. */
+/**
+ * A comparison in one sentence. Labels decide where there are enough, and else the worst output.
+ */
 public record Verdict(Grade grade, String headline, String evidence) {
   private static final double CLOSE_DECIBELS = 20;
   private static final double FAR_DECIBELS = 10;
   private static final double CLOSE_LOSS = 0.01 + 1e-9;
   private static final double FAR_LOSS = 0.03 + 1e-9;
+
+  private static final int TELLING_HITS = 100;
 
   /** How much the reader should worry. */
   public enum Grade {
@@ -45,9 +50,10 @@ public record Verdict(Grade grade, String headline, String evidence) {
     if (comparison.accuracy().isPresent()) {
       Comparison.Accuracy accuracy = comparison.accuracy().get();
       double loss = accuracy.reference() - accuracy.candidate();
-      // A reference that is no better than guessing has no accuracy to lose.
-      Grade kept = grade == Grade.POOR ? Grade.FAIR : Grade.GOOD;
-      grade = loss <= CLOSE_LOSS ? kept : loss <= FAR_LOSS ? Grade.FAIR : Grade.POOR;
+      Grade byLabels = loss <= CLOSE_LOSS ? Grade.GOOD : loss <= FAR_LOSS ? Grade.FAIR : Grade.POOR;
+      // A few labels, or a reference that is mostly wrong, can show harm but cannot rule it out.
+      boolean telling = accuracy.reference() * accuracy.labels() >= TELLING_HITS;
+      grade = telling ? byLabels : Collections.max(List.of(grade, byLabels));
       evidence =
           "Top-1 accuracy goes from "
               + Text.percent(accuracy.reference())

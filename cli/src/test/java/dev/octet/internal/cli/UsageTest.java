@@ -87,7 +87,7 @@ class UsageTest {
             new ProgressBar(new PrintWriter(screen), true, now::get),
             new ProgressBar(new PrintWriter(log), false, now::get));
     for (int done = 1; done <= 4; done++) {
-      now.addAndGet(Duration.ofMillis(600).toNanos());
+      now.addAndGet(Duration.ofSeconds(2).toNanos());
       for (ProgressBar bar : bars) {
         bar.update("work", done, 4);
       }
@@ -98,6 +98,6 @@ class UsageTest {
         .contains("\rwork [###############-----] 3/4")
         .endsWith(" \r")
         .doesNotContain("\n");
-    assertThat(log.toString().lines()).containsExactly("work [##########----------] 2/4");
+    assertThat(log.toString().lines()).containsExactly("work [###############-----] 3/4");
   }
 }

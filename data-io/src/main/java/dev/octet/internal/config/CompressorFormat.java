@@ -7,6 +7,7 @@ import dev.octet.config.Dataset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -141,7 +142,7 @@ final class CompressorFormat {
   private static boolean isFloat(Setting rules, String side) {
     return rules
         .find(side, "dtype")
-        .filter(dtype -> dtype.words().stream().allMatch("fp32"::equals))
+        .filter(dtype -> dtype.words().stream().allMatch("fp32"::equalsIgnoreCase))
         .isPresent();
   }
 
@@ -174,6 +175,7 @@ final class CompressorFormat {
   private void choose(Optional<Setting> key, Consumer<String> take) {
     List<String> values =
         key.map(Setting::words).orElse(List.of()).stream()
+            .map(word -> word.toLowerCase(Locale.ROOT))
             .filter(word -> !word.equals("fp32"))
             .toList();
     for (int i = 0; i < values.size(); i++) {

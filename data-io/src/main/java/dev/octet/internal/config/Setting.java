@@ -70,13 +70,18 @@ public final class Setting {
           .composeInputStream(in)
           .orElseThrow(() -> new OctetException("there are no settings in it"));
     } catch (MarkedYamlEngineException e) {
+      boolean hardSpace =
+          e.getProblemMark().stream()
+              .flatMapToInt(mark -> Arrays.stream(mark.getBuffer()))
+              .anyMatch(character -> character == '\u00a0');
       String place =
           e.getProblemMark().map(mark -> "line " + (mark.getLine() + 1) + ": ").orElse("");
       throw new OctetException(
           place
               + "not valid YAML: "
               + (e.getContext() == null ? "" : e.getContext() + ", ")
-              + e.getProblem(),
+              + e.getProblem()
+              + (hardSpace ? "; the file has a no-break space, which must be a plain one" : ""),
           e);
     } catch (YamlEngineException e) {
       boolean encoding = e.getCause() instanceof CharacterCodingException;
@@ -182,7 +187,7 @@ public final class Setting {
     if (node instanceof SequenceNode sequence) {
       return sequence.getValue().stream().map(item -> new Setting(file, path, item, item)).toList();
     }
-    return isNull() ? List.of() : List.of(this);
+    return List.of(this);
   }
 
   /** Returns the items of a list, or the parts of a value between commas. */
