@@ -27,6 +27,9 @@ import jdk.incubator.vector.IntVector;
  */
 final class VectorFunctions implements FunctionKernels {
   private static final FunctionKernels TAIL = new PortableFunctions();
+  private static final int SLICE = 512;
+  private static final ThreadLocal<float[]> HALFWAY =
+      ThreadLocal.withInitial(() -> new float[2 * SLICE]);
   private static final int MANTISSA_BITS = 23;
   private static final int ONE_BITS = Float.floatToIntBits(1f);
 
@@ -99,13 +102,38 @@ final class VectorFunctions implements FunctionKernels {
     TAIL.gelu(x, xAt + whole, y, yAt + whole, n - whole);
   }
 
+  /**
+   * The formula is one chain too long for the CPU to overlap with the next, and close to what the
+   * JIT will inline in one method, so it is halved.
+   */
   private static void erfOrGelu(float[] x, int xAt, boolean gelu, float[] y, int yAt, int n) {
-    float scale = gelu ? FloatFunctions.SQRT_HALF : 1f;
-    // The whole formula is one chain too long for the CPU to overlap with the next, so each round
-    // ends one vector while it begins another. The first round only begins.
-    FloatVector u = FloatVector.zero(SPECIES);
-    for (int next = 0; n > 0 && next <= n; next += LANES) {
-      int i = Math.max(next - LANES, 0);
+    float[] halfway = HALFWAY.get();
+    for (int done = 0; done < n; done += SLICE) {
+      int count = Math.min(SLICE, n - done);
+      beginErf(x, xAt + done, gelu ? FloatFunctions.SQRT_HALF : 1f, halfway, count);
+      endErf(x, xAt + done, gelu, halfway, y, yAt + done, count);
+    }
+  }
+
+  /** Stores the far branch's exponents, and then the near branch, or -1 where it does not apply. */
+  private static void beginErf(float[] x, int xAt, float scale, float[] halfway, int n) {
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector a = FloatVector.fromArray(SPECIES, x, xAt + i).mul(scale).abs();
+      a = a.blend(Erf.LIMIT, a.compare(GT, Erf.LIMIT));
+      FloatVector p = a.fma(ERF_FAR6, ERF_FAR5).fma(a, ERF_FAR4).fma(a, ERF_FAR3);
+      p.fma(a, ERF_FAR2).fma(a, ERF_FAR1).fma(a, ERF_FAR0).fma(a, a).neg().intoArray(halfway, i);
+
+      FloatVector s = a.mul(a);
+      FloatVector near = s.fma(ERF_NEAR5, ERF_NEAR4).fma(s, ERF_NEAR3).fma(s, ERF_NEAR2);
+      near = near.fma(s, ERF_NEAR1).fma(s, ERF_NEAR0).fma(a, a);
+      near.blend(-1f, a.compare(GT, Erf.SPLIT)).intoArray(halfway, SLICE + i);
+    }
+  }
+
+  private static void endErf(
+      float[] x, int xAt, boolean gelu, float[] halfway, float[] y, int yAt, int n) {
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector u = FloatVector.fromArray(SPECIES, halfway, i);
       FloatVector rounded = u.fma(LOG2_E, ROUNDER);
       FloatVector m = rounded.sub(ROUNDER);
       FloatVector r = m.fma(LN2_LOW, m.fma(LN2_HIGH, u));
@@ -114,23 +142,13 @@ final class VectorFunctions implements FunctionKernels {
       IntVector power = rounded.reinterpretAsInts().lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS);
       FloatVector far = ONE.sub(e.mul(power.reinterpretAsFloats()));
 
-      FloatVector b =
-          FloatVector.fromArray(SPECIES, x, xAt + Math.min(next, n - LANES)).mul(scale).abs();
-      b = b.blend(Erf.LIMIT, b.compare(GT, Erf.LIMIT));
-      u = b.fma(ERF_FAR6, ERF_FAR5).fma(b, ERF_FAR4).fma(b, ERF_FAR3);
-      u = u.fma(b, ERF_FAR2).fma(b, ERF_FAR1).fma(b, ERF_FAR0).fma(b, b).neg();
-
       FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i);
-      FloatVector a = v.mul(scale).abs();
-      FloatVector s = a.mul(a);
-      FloatVector near = s.fma(ERF_NEAR5, ERF_NEAR4).fma(s, ERF_NEAR3).fma(s, ERF_NEAR2);
-      near = near.fma(s, ERF_NEAR1).fma(s, ERF_NEAR0).fma(a, a);
-
-      IntVector size = near.blend(far, a.compare(GT, Erf.SPLIT)).reinterpretAsInts();
+      FloatVector near = FloatVector.fromArray(SPECIES, halfway, SLICE + i);
+      IntVector size = near.blend(far, near.compare(LT, 0f)).reinterpretAsInts();
       FloatVector erf = size.or(v.reinterpretAsInts().and(Integer.MIN_VALUE)).reinterpretAsFloats();
-      if (next > 0 && gelu) {
+      if (gelu) {
         v.mul(0.5f).mul(erf.add(ONE)).intoArray(y, yAt + i);
-      } else if (next > 0) {
+      } else {
         erf.intoArray(y, yAt + i);
       }
     }

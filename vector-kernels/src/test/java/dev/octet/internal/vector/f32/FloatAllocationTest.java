@@ -38,6 +38,9 @@ class FloatAllocationTest {
     return Stream.of(
         new Kernel(
             "tiles", () -> products.multiply(X, 0, 4, 8, X, 0, 128, columns, 1f, true, Y, 0)),
+        new Kernel("tall tile", () -> Tile8x2.multiply(X, 0, 4, X, 0, 1f, Y, 0, Y, 0)),
+        new Kernel("sigmoid", () -> set.functions().sigmoid(X, 0, Y, 0, N)),
+        new Kernel("addFourRows", () -> set.windows().addFourRows(X, 0, X, 0, ROWS, 0, Y, 0, N)),
         new Kernel("packRow", () -> products.packRow(X, 0, Y, 0, 64, N)),
         new Kernel("gelu", () -> set.functions().gelu(X, 0, Y, 0, N)),
         new Kernel("exp", () -> set.functions().exp(X, 0, 1f, -88f, -127, Y, 0, N)),
