@@ -31,6 +31,8 @@ class LabelsTest {
         ",label\n0,3\n1,0\n2,7\n",
         "3.000000000000000000e+00\n0.000000000000000000e+00\n7.000000000000000000e+00\n",
         "[3, 0, 7]\n",
+        "label,file\n7,d.npz\n3,a.npz\n0,b c.npz\n",
+        "id,note,Class ID,score\n5,\"x, y\",3,9\n6,,0,9\n8,z,7,9\n",
         "3,0,7"
       })
   void readsLabelsAsPeopleSaveThem(String text) throws IOException {

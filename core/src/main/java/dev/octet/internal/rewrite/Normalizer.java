@@ -75,6 +75,9 @@ public final class Normalizer {
     if (graph.outputs().isEmpty()) {
       throw new OctetException("the graph has no outputs");
     }
+    if (graph.outputNames().contains("") || graph.inputNames().contains("")) {
+      throw new OctetException("an input or output of the graph has no name");
+    }
     return model
         .withGraph(graph)
         .withFunctions(List.of())

@@ -1,6 +1,8 @@
 package dev.octet.internal.rewrite;
 
 import dev.octet.DataType;
+import dev.octet.Limits;
+import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Fact;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.Names;
@@ -8,6 +10,7 @@ import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.Failures;
 import dev.octet.internal.op.Target;
 import dev.octet.internal.rewrite.EditableGraph.Slot;
+import dev.octet.internal.tensor.Budget;
 import dev.octet.internal.tensor.NotYetKnown;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +28,7 @@ public final class Rewriter {
   private final Target target;
   private final Names names;
   private final Inference inference;
+  private long madeBytes;
 
   private Rewriter(Graph graph, List<Rule> rules, Target target) {
     this.rules = rules;
@@ -54,12 +58,23 @@ public final class Rewriter {
         settle(slot, editable);
         slot = following;
       } else if (patchesLeft-- > 0) {
+        count(patch.get());
         slot = editable.replace(slot, patch.get());
       } else {
         throw new IllegalStateException("rules keep rewriting the " + slot.node().describe());
       }
     }
     return editable.toGraph();
+  }
+
+  /** A few bytes of a model can describe any number of constants, each within the tensor limit. */
+  private void count(Patch patch) {
+    madeBytes += patch.constants().values().stream().mapToLong(Constant::fileBytes).sum();
+    Budget.check(
+        target.limits(),
+        Limits.Bound.MEMORY_BYTES,
+        madeBytes,
+        "the computed constants are too large");
   }
 
   private Optional<Patch> firstMatch(Node node, GraphView graph) {

@@ -21,7 +21,7 @@ public final class LabelFile {
 
   private static final List<String> ARRAY_NAMES = List.of("labels", "label", "y");
 
-  /** A line's last field, and all that precedes it. */
+  /** A line's label and name: unless headings say otherwise, its last field and all before it. */
   private record Row(int line, String name, String label) {
     static Row of(int line, String text) {
       String trimmed = trim(text);
@@ -31,6 +31,10 @@ public final class LabelFile {
       }
       return new Row(
           line, unquote(trim(trimmed.substring(0, split))), unquote(trimmed.substring(split)));
+    }
+
+    static Row of(int line, String text, LabelTable table) {
+      return new Row(line, unquote(table.name(text)), unquote(table.label(text)));
     }
 
     boolean hasNumber() {
@@ -92,8 +96,13 @@ public final class LabelFile {
     // A list on one line, as Python prints it, has a label in each field.
     boolean oneList = text.strip().matches("\\[[\\d\\s,]*+]|\\d++[ ,;]++\\d++[ ,;][\\d ,;]++");
     List<String> lines = (oneList ? text.replaceAll("\\D+", "\n") : text).lines().toList();
-    return IntStream.range(0, lines.size())
-        .mapToObj(i -> Row.of(i + 1, lines.get(i)))
+    Optional<LabelTable> table = LabelTable.in(lines);
+    return IntStream.range(table.map(LabelTable::firstRow).orElse(0), lines.size())
+        .mapToObj(
+            i ->
+                table
+                    .map(t -> Row.of(i + 1, lines.get(i), t))
+                    .orElseGet(() -> Row.of(i + 1, lines.get(i))))
         .filter(row -> !row.label().isEmpty() || !row.name().isEmpty())
         .toList();
   }

@@ -40,7 +40,7 @@ final class LabelNames {
 
   /** Removes what a spreadsheet or a file system may have changed on the way. */
   private static String plain(String name) {
-    return LabelFile.trim(Normalizer.normalize(name, Normalizer.Form.NFC).replace("\"", ""));
+    return LabelFile.trim(Normalizer.normalize(name, Normalizer.Form.NFKC).replace("\"", ""));
   }
 
   private static void add(Map<String, List<Integer>> index, String name, int sample) {

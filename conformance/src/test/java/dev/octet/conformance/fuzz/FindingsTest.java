@@ -1,0 +1,68 @@
+package dev.octet.conformance.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.octet.DataType;
+import dev.octet.Model;
+import dev.octet.OctetException;
+import dev.octet.Session;
+import dev.octet.SessionOptions;
+import dev.octet.Tensor;
+import dev.octet.internal.Bridge;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.ir.ValueInfo;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+
+/** The smallest form of each input with which fuzzing found a fault. */
+class FindingsTest {
+  private static final ValueInfo X = ValueInfo.of("x", DataType.FLOAT32, Shape.of(1, 2));
+
+  @Test
+  void aGraphOutputWithoutAName() {
+    Graph graph =
+        Graph.of(List.of(X), List.of(X.withName("")), Map.of(), List.of(Node.of("Relu", "y", "x")));
+    assertThatThrownBy(() -> run(Bridge.model(ModelDef.of(graph, 17))))
+        .isInstanceOf(OctetException.class)
+        .hasMessageContaining("no name");
+  }
+
+  @Test
+  void constantsThatAreTooLargeOnlyTogether() {
+    List<Node> nodes = new ArrayList<>();
+    for (int i = 0; i < 64; i++) {
+      nodes.add(
+          Node.of("ConstantOfShape", "c" + i, "shape")
+              .with("value", NdArray.ofFloats(new float[] {i}, 1)));
+      nodes.add(Node.of("Add", i == 63 ? "y" : "s" + i, i == 0 ? "x" : "s" + (i - 1), "c" + i));
+    }
+    Model model =
+        model(Map.of("shape", Constant.of(NdArray.vector(1 << 15, 2))), nodes.toArray(Node[]::new));
+    assertThatThrownBy(
+            () -> Session.open(model, SessionOptions.defaults().withLimits(Outcome.TIGHT)))
+        .isInstanceOf(OctetException.class)
+        .hasMessageContaining("memory-bytes");
+  }
+
+  private static Model model(Map<String, Constant> constants, Node... nodes) {
+    ValueInfo y = ValueInfo.of("y", DataType.FLOAT32, Shape.UNKNOWN);
+    return Bridge.model(
+        ModelDef.of(Graph.of(List.of(X), List.of(y), constants, List.of(nodes)), 17));
+  }
+
+  private static Tensor run(Model model) {
+    SessionOptions options = SessionOptions.defaults().withLimits(Outcome.TIGHT).withLiteral(true);
+    try (Session session = Session.open(model, options)) {
+      return Objects.requireNonNull(
+          session.run(Map.of("x", Tensor.ofFloats(new float[] {-1, 2}, 1, 2))).get("y"));
+    }
+  }
+}
