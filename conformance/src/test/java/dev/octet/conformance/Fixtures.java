@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** Finds the data that the repository does not hold. A test that lacks it is skipped aloud. */
-final class Fixtures {
+public final class Fixtures {
   private Fixtures() {}
 
   static Path data(String name) {
@@ -24,7 +24,7 @@ final class Fixtures {
     return under("OCTET_MODELS", name);
   }
 
-  static Path stress(String name) {
+  public static Path stress(String name) {
     return under("OCTET_STRESS", name);
   }
 
@@ -39,7 +39,7 @@ final class Fixtures {
     return path;
   }
 
-  static List<Path> list(Path folder) {
+  public static List<Path> list(Path folder) {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries.sorted().toList();
     } catch (IOException e) {

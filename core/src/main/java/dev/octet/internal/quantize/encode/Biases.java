@@ -31,31 +31,50 @@ public final class Biases {
   /** Widens each scale until its bias, and any sum of products on top of it, fits int32. */
   static List<Scale> makeRoom(
       List<Scale> scales, float[] weights, Layout layout, NdArray bias, Scale input) {
-    double[] largest = new double[scales.size()];
+    float[] largest = new float[scales.size()];
     for (int i = 0; i < bias.count(); i++) {
       largest[i % largest.length] =
           Math.max(largest[i % largest.length], Math.abs(bias.floats()[i]));
     }
-    double[] sums = new double[scales.size()];
+    List<Scale> widened =
+        IntStream.range(0, largest.length)
+            .mapToObj(
+                group ->
+                    holding(largest[group], layout.axis() >= 0, scales.get(group), input.step()))
+            .toList();
+    if (input.type().bits() != Byte.SIZE) {
+      // Only 8-bit inputs are summed in int32.
+      return widened;
+    }
+    double[] counted = new double[largest.length];
     layout.forEach(
         (group, from, to) -> {
+          float halfStep = widened.get(group).step() / 2;
           for (int i = from; i < to; i++) {
-            sums[group] += Math.abs(weights[i]);
+            counted[group] += Math.abs(weights[i]) < halfStep ? 0 : Math.abs(weights[i]);
           }
         });
-    // Only 8-bit inputs are summed in int32. One scale for all stands for an average channel.
-    double reach =
-        input.type().bits() == Byte.SIZE ? 255.0 * scales.size() / Math.max(bias.count(), 1) : 0;
-    return IntStream.range(0, scales.size())
+    // Rounding can at most double a weight. One scale for all stands for an average channel.
+    double reach = 2.0 * 255 * largest.length / Math.max(bias.count(), 1);
+    return IntStream.range(0, largest.length)
         .mapToObj(
-            group -> widen(scales.get(group), largest[group], reach * sums[group], input.step()))
+            group ->
+                summing(
+                    largest[group] / (double) input.step() + reach * counted[group],
+                    widened.get(group)))
         .toList();
   }
 
-  private static Scale widen(Scale scale, double bias, double products, float inputStep) {
-    // Rounding can at most double a weight, which bounds the sum of products.
-    double needed = MARGIN * (bias / inputStep + 2 * products) / Integer.MAX_VALUE;
-    needed = Math.max(needed, (double) Float.MIN_NORMAL / inputStep);
-    return scale.step() < needed ? scale.withStep((float) needed) : scale;
+  /** ONNX Runtime's guard, with its roundings, which leaves next to no room for the products. */
+  private static Scale holding(float bias, boolean perChannel, Scale scale, float inputStep) {
+    double span = perChannel ? (float) MARGIN * (2 * bias) : MARGIN * 2 * bias;
+    double needed = Math.max(span / (2.0 * Integer.MAX_VALUE), Float.MIN_NORMAL);
+    double present = (double) inputStep * scale.step();
+    return present < needed ? scale.withStep((float) (scale.step() * (needed / present))) : scale;
+  }
+
+  private static Scale summing(double worstSum, Scale scale) {
+    double needed = worstSum / Integer.MAX_VALUE;
+    return scale.step() < needed ? scale.withStep((float) (MARGIN * needed)) : scale;
   }
 }

@@ -84,7 +84,17 @@ public final class NodeRules {
   public boolean isRequested(Node node) {
     return ofListedType.contains(node.name())
         || recipe.filter().include().contains(node.name())
-        || !overridesOf(node).get(Option.FLOAT, true);
+        || isDemanded(node);
+  }
+
+  /** Returns whether an override says that a node is not to stay in float. */
+  public boolean isDemanded(Node node) {
+    return !overridesOf(node).get(Option.FLOAT, true);
+  }
+
+  /** Returns whether a node is in the user's model, so that a recipe can name it. */
+  public boolean isOriginal(Node node) {
+    return originalTypes.containsKey(node.name());
   }
 
   /** Describes the patterns that matched only nodes which are no longer among these. */

@@ -1,13 +1,8 @@
 package dev.octet.internal.quantize.report;
 
-import dev.octet.Model;
 import dev.octet.QuantizationReport.OutputError;
-import dev.octet.Tensor;
-import dev.octet.TensorInfo;
-import dev.octet.internal.Bridge;
 import dev.octet.internal.ir.ModelDef;
-import dev.octet.internal.plan.Program;
-import dev.octet.internal.plan.Settings;
+import dev.octet.internal.quantize.calibrate.Samples;
 import dev.octet.internal.quantize.recipe.Context;
 import dev.octet.internal.tensor.NdArray;
 import java.util.ArrayList;
@@ -15,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 
 /** Measures quantized models against the float model's outputs on a few samples. */
 public final class Fidelity {
@@ -29,53 +23,55 @@ public final class Fidelity {
     expected = run(reference);
   }
 
+  /** Measures one model on all samples, none of which it keeps. */
+  public static List<OutputError> overAll(
+      ModelDef reference, ModelDef candidate, Samples samples, Context context) {
+    Map<String, Sums> sums = new LinkedHashMap<>();
+    try (Runner wanted = new Runner(reference, context);
+        Runner got = new Runner(candidate, context)) {
+      samples.forEach(
+          "measuring the error", sample -> add(sums, wanted.run(sample), got.run(sample)));
+    }
+    return errors(sums);
+  }
+
   /** Returns the error of each float output over all the samples together. */
   public List<OutputError> of(ModelDef candidate) {
     List<Map<String, NdArray>> actual = run(candidate);
     Map<String, Sums> sums = new LinkedHashMap<>();
     for (int i = 0; i < samples.size(); i++) {
-      Map<String, NdArray> outputs = actual.get(i);
-      expected
-          .get(i)
-          .forEach(
-              (name, values) -> {
-                if (values.type().isFloat()) {
-                  sums.computeIfAbsent(name, key -> new Sums())
-                      .add(values, Objects.requireNonNull(outputs.get(name)));
-                }
-              });
+      add(sums, expected.get(i), actual.get(i));
     }
-    return sums.entrySet().stream().map(entry -> entry.getValue().error(entry.getKey())).toList();
+    return errors(sums);
   }
 
-  private List<Map<String, NdArray>> run(ModelDef definition) {
+  private List<Map<String, NdArray>> run(ModelDef model) {
     if (samples.isEmpty()) {
       return List.of();
     }
-    Model model = Bridge.model(definition);
     List<Map<String, NdArray>> results = new ArrayList<>();
-    try (Program program = Program.compile(definition, Settings.of(context.session()))) {
+    try (Runner runner = new Runner(model, context)) {
       for (Map<String, NdArray> sample : samples) {
-        Map<String, NdArray> inputs = convert(sample, model.inputs(), TensorInfo::quantize);
-        results.add(convert(program.run(inputs), model.outputs(), TensorInfo::dequantize));
+        results.add(runner.run(sample));
         context.progress().update("measuring the error", results.size(), samples.size());
       }
     }
     return results;
   }
 
-  private static Map<String, NdArray> convert(
-      Map<String, NdArray> values,
-      List<TensorInfo> declared,
-      BiFunction<TensorInfo, Tensor, Tensor> conversion) {
-    Map<String, NdArray> converted = new LinkedHashMap<>(values);
-    for (TensorInfo info : declared.stream().distinct().toList()) {
-      NdArray value = values.get(info.name());
-      if (value != null && info.isQuantized() && info.type().isInteger()) {
-        converted.put(info.name(), Bridge.array(conversion.apply(info, Bridge.tensor(value))));
-      }
-    }
-    return converted;
+  private static void add(
+      Map<String, Sums> sums, Map<String, NdArray> expected, Map<String, NdArray> actual) {
+    expected.forEach(
+        (name, values) -> {
+          if (values.type().isFloat()) {
+            sums.computeIfAbsent(name, key -> new Sums())
+                .add(values, Objects.requireNonNull(actual.get(name)));
+          }
+        });
+  }
+
+  private static List<OutputError> errors(Map<String, Sums> sums) {
+    return sums.entrySet().stream().map(entry -> entry.getValue().error(entry.getKey())).toList();
   }
 
   private static final class Sums {

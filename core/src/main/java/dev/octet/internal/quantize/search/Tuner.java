@@ -1,76 +1,220 @@
 package dev.octet.internal.quantize.search;
 
-import dev.octet.Model;
-import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
-import dev.octet.internal.Bridge;
 import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.ir.Node;
 import dev.octet.internal.quantize.Outcome;
 import dev.octet.internal.quantize.Pipeline;
 import dev.octet.internal.quantize.calibrate.Evidence;
+import dev.octet.internal.quantize.encode.Decisions;
 import dev.octet.internal.quantize.recipe.Context;
 import dev.octet.internal.quantize.recipe.Option;
 import dev.octet.internal.quantize.recipe.Options;
 import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.quantize.search.Judge.Verdict;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 
-/** Quantizes, and holds the result to the recipe's limits on accuracy. */
+/**
+ * Quantizes, and searches if the result misses the recipe's limits on accuracy: first through
+ * variations of the recipe, then for the fewest sensitive nodes to leave in float.
+ */
 public final class Tuner {
-  private Tuner() {}
+  private static final List<Option<?>> OF_THE_SEARCH =
+      List.of(
+          Option.MIN_SQNR,
+          Option.MAX_DROP,
+          Option.MAX_ABSOLUTE_DROP,
+          Option.MAX_TRIALS,
+          Option.TIMEOUT,
+          Option.SEED);
+
+  private final ModelDef model;
+  private final Evidence evidence;
+  private final Context context;
+  private final Allowance allowance;
+  private final Judge judge;
+  private final long seed;
+
+  private record Trial(Decisions decisions, Verdict verdict, int floatNodes) {
+    Recipe recipe() {
+      return verdict.outcome().recipe();
+    }
+
+    Trial nearer(Trial other) {
+      return other.verdict.shortfall() < verdict.shortfall() ? other : this;
+    }
+  }
+
+  private Tuner(ModelDef model, Options options, Evidence evidence, Context context) {
+    this.model = model;
+    this.evidence = evidence;
+    this.context = context;
+    allowance = new Allowance(options);
+    judge = new Judge(model, options, evidence, context);
+    seed = options.get(Option.SEED, 0L);
+  }
 
   public static Outcome quantize(
       ModelDef model, Recipe recipe, Evidence evidence, Context context) {
-    Options options = recipe.options();
-    ToDoubleFunction<Model> score = context.score();
-    boolean scored = options.has(Option.MAX_DROP) || options.has(Option.MAX_ABSOLUTE_DROP);
-    if (scored && score == null) {
-      throw new OctetException("--max-drop needs a way to score a model: give --labels");
+    if (!Judge.hasLimit(recipe.options())) {
+      return new Pipeline(model, recipe, evidence, context).run();
     }
-    if (options.has(Option.MIN_SQNR) && evidence.samples().isEmpty()) {
-      throw new OctetException("--min-sqnr needs samples: give --data");
+    // Without these, the winning recipe makes its model again in one step.
+    Options rest = recipe.settled(evidence.exists()).options();
+    for (Option<?> option : OF_THE_SEARCH) {
+      rest = rest.without(option);
     }
-    Outcome outcome = new Pipeline(model, recipe, evidence, context).run();
-    List<String> findings = new ArrayList<>();
-    boolean met = true;
-    if (options.has(Option.MIN_SQNR)) {
-      double worst =
-          outcome.report().errors().stream()
-              .mapToDouble(QuantizationReport.OutputError::sqnrDb)
-              .min()
-              .orElse(Double.POSITIVE_INFINITY);
-      double least = options.get(Option.MIN_SQNR, 0.0);
-      met = worst >= least;
-      findings.add(String.format(Locale.ROOT, "SQNR %.1f dB, limit %.1f dB", worst, least));
+    return new Tuner(model, recipe.options(), evidence, context).search(recipe.withOptions(rest));
+  }
+
+  private Outcome search(Recipe recipe) {
+    Trial best = attempt(recipe, List.of());
+    // Half is kept for leaving nodes in float, which is the surer way.
+    double share = recipe.int8Only() ? 1 : 0.5;
+    for (UnaryOperator<Recipe> change : Variations.of(recipe, evidence.samples().isPresent())) {
+      if (!best.verdict.met() && allowance.isBelow(share)) {
+        best = best.nearer(attempt(change.apply(best.recipe()), List.of()));
+      }
     }
-    if (scored && score != null) {
-      double reference = score.applyAsDouble(Bridge.model(model));
-      double reached = score.applyAsDouble(Bridge.model(outcome.model()));
-      double allowed =
-          Math.min(
-              options
-                  .find(Option.MAX_DROP)
-                  .map(share -> share * Math.abs(reference))
-                  .orElse(Double.MAX_VALUE),
-              options.get(Option.MAX_ABSOLUTE_DROP, Double.MAX_VALUE));
-      met &= reached >= reference - allowed;
-      findings.add(
-          String.format(
-              Locale.ROOT,
-              "score %.4f, float %.4f, limit %.4f",
-              reached,
-              reference,
-              reference - allowed));
+    if (!best.verdict.met() && !recipe.int8Only() && allowance.remains()) {
+      best = leaveInFloat(best, rank(best.decisions));
     }
-    if (findings.isEmpty()) {
-      return outcome;
+    return conclude(best, recipe);
+  }
+
+  private List<List<Node>> rank(Decisions decisions) {
+    Sensitivity sensitivity = new Sensitivity(decisions, context);
+    ToDoubleFunction<ModelDef> harm =
+        evidence
+            .samples()
+            .map(samples -> sensitivity.noiseOn(samples, seed))
+            .orElse(alone -> -judge.score(alone));
+    return sensitivity.rank(harm, allowance::remains);
+  }
+
+  /** Doubles the number of float nodes until the limit holds, then bisects. */
+  private Trial leaveInFloat(Trial start, List<List<Node>> ranking) {
+    Trial best = start;
+    int tooFew = 0;
+    int enough = -1;
+    while (allowance.remains() && (enough < 0 ? tooFew < ranking.size() : enough - tooFew > 1)) {
+      int count = enough < 0 ? grown(tooFew, ranking.size()) : (tooFew + enough) / 2;
+      Trial trial = attempt(start.recipe(), ranking.subList(0, count));
+      if (trial.verdict.met()) {
+        enough = count;
+        best = trial;
+      } else {
+        tooFew = count;
+        best = best.nearer(trial);
+      }
     }
-    String summary = (met ? "met: " : "not met: ") + String.join("; ", findings);
+    return enough < 0 ? best : trim(start.recipe(), ranking.subList(0, enough), best);
+  }
+
+  /** With few trials left, takes steps long enough to reach the end of the ranking. */
+  private int grown(int count, int most) {
+    int from = Math.max(count, 1);
+    double reach = from * StrictMath.pow((double) most / from, 1.0 / allowance.trialsLeft());
+    return Math.min(most, Math.max(Math.max(1, 2 * count), (int) Math.round(reach)));
+  }
+
+  /** The last node tipped the balance, but the limit may not need all of those before it. */
+  private Trial trim(Recipe recipe, List<List<Node>> inFloat, Trial met) {
+    Trial best = met;
+    List<List<Node>> needed = inFloat;
+    for (int i = inFloat.size() - 2, failures = 0;
+        i >= 0 && failures < 3 && allowance.remains();
+        i--) {
+      List<List<Node>> fewer = new ArrayList<>(needed);
+      fewer.remove(i);
+      Trial trial = attempt(recipe, fewer);
+      failures = trial.verdict.met() ? 0 : failures + 1;
+      if (trial.verdict.met()) {
+        best = trial;
+        needed = fewer;
+      }
+    }
+    return best;
+  }
+
+  private Trial attempt(Recipe recipe, List<List<Node>> inFloat) {
+    allowance.countTrial();
+    Options keep = Options.NONE.with(Option.FLOAT, true);
+    List<Recipe.Special> specials = new ArrayList<>(recipe.specials());
+    inFloat.forEach(
+        group -> group.forEach(node -> specials.add(new Recipe.Special(node.name(), false, keep))));
+    String prefix = "trial " + allowance.trials() + " ";
+    Context named =
+        new Context(
+            context.session(),
+            (stage, done, total) -> context.progress().update(prefix + stage, done, total),
+            context.score());
+    Pipeline pipeline =
+        new Pipeline(
+            model,
+            new Recipe(recipe.options(), recipe.filter(), List.copyOf(specials)),
+            evidence,
+            named);
+    Decisions decisions = pipeline.decide(pipeline.prepare());
+    return new Trial(
+        decisions,
+        judge.judge(pipeline.finish(decisions)),
+        specials.size() - recipe.specials().size());
+  }
+
+  private Outcome conclude(Trial best, Recipe asked) {
+    Verdict verdict = best.verdict;
+    int trials = allowance.trials();
+    StringBuilder summary = new StringBuilder(verdict.met() ? "met" : "not met");
+    summary.append(" after ").append(trials).append(trials == 1 ? " trial" : " trials");
+    if (!verdict.met()) {
+      allowance
+          .exhaustion()
+          .ifPresent(bound -> summary.append(", when ").append(bound).append(" ran out"));
+    }
+    summary.append(verdict.met() ? ": " : "; the nearest was ").append(verdict.findings());
+    best.recipe()
+        .options()
+        .texts()
+        .forEach(
+            (name, value) -> {
+              if (!asked.options().texts().containsKey(name)) {
+                summary.append(", with ").append(name).append(' ').append(value);
+              }
+            });
+    if (best.floatNodes > 0) {
+      summary
+          .append(", with ")
+          .append(best.floatNodes)
+          .append(best.floatNodes == 1 ? " node" : " nodes")
+          .append(" left in float");
+    }
+    Outcome outcome = verdict.outcome();
+    QuantizationReport.Search search =
+        new QuantizationReport.Search(verdict.met(), trials, summary.toString());
     return new Outcome(
         outcome.model(),
-        outcome.report().withSearch(new QuantizationReport.Search(met, 1, summary)),
+        withErrors(outcome.report(), verdict).withSearch(search),
         outcome.recipe());
+  }
+
+  private static QuantizationReport withErrors(QuantizationReport report, Verdict verdict) {
+    return new QuantizationReport(
+        report.mode(),
+        report.format(),
+        report.samples(),
+        report.weightBytesBefore(),
+        report.weightBytesAfter(),
+        report.layers(),
+        report.floatNodes(),
+        report.ranges(),
+        report.recovery(),
+        report.warnings(),
+        report.saturation(),
+        verdict.errors(),
+        report.search());
   }
 }

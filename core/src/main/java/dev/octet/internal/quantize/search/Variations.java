@@ -1,0 +1,57 @@
+package dev.octet.internal.quantize.search;
+
+import dev.octet.Quantizer;
+import dev.octet.Quantizer.Mode;
+import dev.octet.Quantizer.Recovery;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import dev.octet.internal.quantize.recipe.Option;
+import dev.octet.internal.quantize.recipe.RangeMethod;
+import dev.octet.internal.quantize.recipe.Recipe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The changes of recipe that a search tries. None touches an option that the user has set. */
+final class Variations {
+  private static final double PERCENT = 99.99;
+
+  private Variations() {}
+
+  static List<UnaryOperator<Recipe>> of(Recipe recipe, boolean hasSamples) {
+    List<UnaryOperator<Recipe>> changes = new ArrayList<>();
+    LayerSettings general = recipe.general();
+    // Plain promises MinMax and ONNX Runtime's schemes.
+    if (recipe.plain()) {
+      return changes;
+    }
+    if (recipe.mode() == Mode.STATIC && general.method().isEmpty()) {
+      for (RangeMethod.Kind kind :
+          List.of(RangeMethod.Kind.MSE, RangeMethod.Kind.MINMAX, RangeMethod.Kind.ENTROPY)) {
+        changes.add(
+            best ->
+                best.withOptions(best.options().without(Option.PERCENTILE))
+                    .with(Option.CALIBRATION, kind));
+      }
+      changes.add(
+          1,
+          best ->
+              best.with(Option.CALIBRATION, RangeMethod.Kind.PERCENTILE)
+                  .with(Option.PERCENTILE, PERCENT));
+    }
+    boolean integers =
+        recipe.variants().stream().allMatch(settings -> settings.weights().type().isInteger());
+    if (integers
+        && general.weights().symmetric()
+        && !recipe.options().has(Option.WEIGHT_SCHEME)
+        && (!general.perChannel() || general.blockSize() > 0)) {
+      changes.add(best -> best.with(Option.WEIGHT_SCHEME, Quantizer.Scheme.ASYMMETRIC));
+    }
+    for (Recovery part :
+        List.of(Recovery.SMOOTH, Recovery.EQUALIZE, Recovery.BIAS_CORRECTION, Recovery.ROUNDING)) {
+      if (hasSamples && !recipe.options().has(Option.of(part))) {
+        changes.add(best -> best.with(Option.of(part), false));
+      }
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.octet.internal.quantize;
+
+import static dev.octet.internal.quantize.Written.PLAIN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.octet.DataType;
+import dev.octet.Model;
+import dev.octet.QuantizationReport.Layer;
+import dev.octet.QuantizationReport.Search;
+import dev.octet.Quantizer;
+import dev.octet.Quantizer.Granularity;
+import dev.octet.internal.Bridge;
+import dev.octet.internal.quantize.recipe.Context;
+import dev.octet.internal.quantize.report.Fidelity;
+import dev.octet.internal.tensor.NdArray;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SearchTest {
+  private static final Quantizer COARSE = PLAIN.withGranularity(Granularity.PER_TENSOR);
+
+  /** Five layers. The third has one huge weight that feeds nothing, and ruins a shared scale. */
+  private static Net fragile() {
+    Net net = new Net().input("x", 8, 16);
+    String head = "x";
+    for (int layer = 0; layer < 5; layer++) {
+      NdArray weights = net.noise(0.25, 16, 16);
+      if (layer == 1) {
+        IntStream.range(0, 16).forEach(row -> weights.floats()[16 * row] = 0);
+      } else if (layer == 2) {
+        weights.floats()[0] = 60;
+      }
+      net.constant("w" + layer, weights).node("MatMul", "h" + layer, head, "w" + layer);
+      head = "h" + layer;
+    }
+    return net;
+  }
+
+  private static Search search(Written written) {
+    return written.report().search().orElseThrow();
+  }
+
+  private static List<String> floatLayers(Written written) {
+    return written.report().layers().stream()
+        .filter(layer -> layer.weights() == DataType.FLOAT32)
+        .map(Layer::node)
+        .toList();
+  }
+
+  @Test
+  void leavesOnlyTheSensitiveLayerInFloatAndGivesItsRecipe() {
+    for (Quantizer quantizer :
+        List.of(
+            COARSE,
+            COARSE.withFormat(Quantizer.Format.QOPERATOR).withQuantizedIo(true),
+            COARSE.withMode(Quantizer.Mode.DYNAMIC))) {
+      Written written = Written.of(quantizer.withMinSqnr(25), fragile(), "h4");
+      assertThat(search(written).met()).isTrue();
+      assertThat(written.worstDecibels()).isGreaterThanOrEqualTo(25);
+      assertThat(floatLayers(written)).containsExactly("h2");
+      Written again = Written.of(written.result().recipe(), fragile(), "h4");
+      assertThat(again.report().search()).isEmpty();
+      assertThat(again.contents()).isEqualTo(written.contents());
+    }
+  }
+
+  @Test
+  void aLimitThatHoldsAtOnceTakesOneTrial() {
+    assertThat(search(Written.of(PLAIN.withMinSqnr(20), Net.classifier(), "y")))
+        .extracting(Search::met, Search::trials)
+        .containsExactly(true, 1);
+  }
+
+  @Test
+  void anImpossibleLimitIsNotMetByQuantizingNothing() {
+    Written written = Written.of(COARSE.withMinSqnr(120), fragile(), "h4");
+    assertThat(search(written).met()).isFalse();
+    assertThat(search(written).summary()).contains("the nearest was SQNR", "limit of 120.0 dB");
+    assertThat(floatLayers(written)).hasSize(4);
+  }
+
+  @Test
+  void obeysInt8OnlyAndTheGranularity() {
+    Written written =
+        Written.of(COARSE.withPlain(false).withInt8Only(true).withMinSqnr(60), fragile(), "h4");
+    assertThat(search(written).met()).isFalse();
+    assertThat(search(written).trials()).isGreaterThan(3);
+    assertThat(written.report().floatNodes()).isEmpty();
+    assertThat(written.report().layers()).extracting(Layer::granularity).containsOnly("per-tensor");
+  }
+
+  @Test
+  void stopsAtItsBounds() {
+    Quantizer hopeless = COARSE.withMinSqnr(120);
+    assertThat(search(Written.of(hopeless.withMaxTrials(2), fragile(), "h4")).summary())
+        .startsWith("not met after 2 trials, when --max-trials");
+    assertThat(
+            search(Written.of(hopeless.withOption("timeout", "1e-9"), fragile(), "h4")).summary())
+        .startsWith("not met after 1 trial, when --timeout");
+  }
+
+  @Test
+  void anyScoreDrivesItEvenWithoutSamples() {
+    Net net = fragile();
+    Model model = net.model("h4");
+    Map<String, NdArray> sample = Map.of("x", net.noise(1, 8, 16));
+    Fidelity fidelity = new Fidelity(Bridge.definition(model), List.of(sample), Context.DEFAULT);
+    Quantizer quantizer = COARSE.withMaxDrop(0.002);
+    Written written =
+        new Written(
+            quantizer
+                .withScore(candidate -> fidelity.of(Bridge.definition(candidate)).get(0).cosine())
+                .quantize(model));
+    assertThat(search(written).met()).isTrue();
+    assertThat(floatLayers(written)).containsExactly("h2");
+    assertThatThrownBy(() -> quantizer.quantize(model)).hasMessageContaining("--labels");
+  }
+}
