@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.langchain4j.data.embedding.Embedding;
 import dev.langchain4j.data.segment.TextSegment;
 import dev.langchain4j.model.output.Response;
+import dev.langchain4j.model.output.TokenUsage;
 import dev.langchain4j.rag.content.Content;
 import dev.langchain4j.rag.content.aggregator.ReRankingContentAggregator;
 import dev.langchain4j.rag.query.Query;
@@ -53,7 +54,7 @@ class OctetModelsTest {
           model.embedAll(segments("the cat is asleep", "taxes rose", "a kitten is sleeping now"));
       List<Embedding> vectors = response.content();
       assertThat(model.dimension()).isEqualTo(384);
-      assertThat(response.tokenUsage().inputTokenCount()).isEqualTo(11);
+      assertThat(response.tokenUsage()).isEqualTo(new TokenUsage(11));
       assertThat(CosineSimilarity.between(vectors.get(0), vectors.get(2))).isGreaterThan(0.6);
       assertThat(CosineSimilarity.between(vectors.get(0), vectors.get(1))).isLessThan(0.2);
       assertThat(model.embed("the cat is asleep").content()).isEqualTo(vectors.get(0));

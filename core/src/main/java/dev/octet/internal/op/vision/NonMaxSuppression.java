@@ -34,7 +34,8 @@ record NonMaxSuppression(boolean centred) implements Operator.DataDependent {
 
   @Override
   public DataType type(Inputs in, int output) {
-    Expect.singlePrecision(in, 1);
+    Expect.singlePrecision(in);
+    in.commonType(0, 1);
     Expect.integers(in, 2);
     return DataType.INT64;
   }

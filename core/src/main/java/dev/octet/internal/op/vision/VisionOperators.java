@@ -14,7 +14,8 @@ public final class VisionOperators {
   public static List<Definition> definitions() {
     return List.of(
         onnx("Resize", 10, (node, target) -> Resize.of(node))
-            .quantized(QuantizationRule.INHERITS_SCALE),
+            .quantized(QuantizationRule.INHERITS_SCALE)
+            .noting("align_corners with scales uses the unrounded length, unlike ONNX Runtime"),
         onnx("GridSample", 16, (node, target) -> GridSample.of(node)),
         onnx(
             "AffineGrid",
