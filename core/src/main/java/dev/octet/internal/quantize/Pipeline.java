@@ -4,7 +4,6 @@ import dev.octet.DataType;
 import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
 import dev.octet.Quantizer.Mode;
-import dev.octet.Quantizer.Recovery;
 import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.quantize.calibrate.Calibrator;
 import dev.octet.internal.quantize.calibrate.Evidence;
@@ -13,23 +12,29 @@ import dev.octet.internal.quantize.calibrate.Samples;
 import dev.octet.internal.quantize.calibrate.Statistics;
 import dev.octet.internal.quantize.encode.ActivationEncoder;
 import dev.octet.internal.quantize.encode.Decisions;
+import dev.octet.internal.quantize.encode.Scale;
+import dev.octet.internal.quantize.encode.WeightEncoder;
 import dev.octet.internal.quantize.prepare.Preparer;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.recipe.Context;
 import dev.octet.internal.quantize.recipe.Option;
 import dev.octet.internal.quantize.recipe.RangeMethod;
 import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.quantize.recovery.Clipping;
+import dev.octet.internal.quantize.recovery.Recoverer;
 import dev.octet.internal.quantize.report.Fidelity;
 import dev.octet.internal.quantize.report.Notes;
 import dev.octet.internal.quantize.report.Reporter;
 import dev.octet.internal.quantize.select.Placement;
 import dev.octet.internal.quantize.select.Selection;
+import dev.octet.internal.quantize.select.Slot;
 import dev.octet.internal.quantize.write.ModelWriter;
 import dev.octet.internal.tensor.NdArray;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -77,12 +82,13 @@ public final class Pipeline {
     return finish(decide(prepare()));
   }
 
-  /** Returns the float model as it will be quantized. Recovery that rewrites it belongs here. */
+  /** Returns the float model as it will be quantized, with channels rescaled by recovery. */
   public Subject prepare() {
-    return Preparer.prepare(original, recipe, context.limits(), notes::warn);
+    Subject subject = Preparer.prepare(original, recipe, context.limits(), notes::warn);
+    return recoverer().map(recoverer -> recoverer.rescale(subject)).orElse(subject);
   }
 
-  /** Selects, calibrates and encodes. Recovery that refines ranges and rounding belongs here. */
+  /** Selects, calibrates and encodes, and lets recovery refine ranges and rounding. */
   public Decisions decide(Subject subject) {
     Placement placement = Selection.choose(subject, Map.of());
     placement.checkInt8Only();
@@ -100,7 +106,16 @@ public final class Pipeline {
         statistics = statistics(placement);
       }
     }
-    return Decisions.of(placement, statistics, context, notes::warn);
+    Map<Slot, Scale> scales = ActivationEncoder.encode(placement, statistics, notes::warn);
+    scales = Clipping.apply(placement, statistics, scales, notes);
+    Decisions nearest =
+        new Decisions(
+            placement, statistics, scales, WeightEncoder.encode(placement, scales, context));
+    return recoverer().map(recoverer -> recoverer.refine(nearest)).orElse(nearest);
+  }
+
+  private Optional<Recoverer> recoverer() {
+    return evidence.samples().map(samples -> new Recoverer(samples, context, notes));
   }
 
   /** Writes the model, and measures it if there are samples. */
@@ -119,6 +134,12 @@ public final class Pipeline {
     }
     Statistics statistics =
         evidence.statistics().map(this::checked).orElseGet(() -> collect(placement));
+    if (evidence.statistics().isPresent()
+        && evidence.samples().isPresent()
+        && !statistics.tensors().keySet().containsAll(placement.tensorsToWatch())) {
+      // Saved statistics know nothing of the tensors that recovery has rescaled.
+      statistics = statistics.completedBy(collect(placement));
+    }
     if (statistics.samples() == 0) {
       throw new OctetException("there are no samples to calibrate on");
     }
@@ -136,7 +157,7 @@ public final class Pipeline {
     Samples samples = evidence.samples().orElseThrow();
     Set<String> tensors = placement.tensorsToWatch();
     boolean histograms =
-        recipe.demands(Recovery.CLIP)
+        !Clipping.slots(placement).isEmpty()
             || placement.slots().values().stream()
                 .anyMatch(
                     settings ->

@@ -8,6 +8,9 @@ public final class QuantizedOperators {
   /** The operator that maps each 8-bit element through a table. */
   public static final String TABLE_LOOKUP = "TableLookup";
 
+  /** The same with a table for each channel. */
+  public static final String CHANNEL_LOOKUP = "ChannelLookup";
+
   private QuantizedOperators() {}
 
   public static List<Definition> definitions() {
@@ -38,6 +41,10 @@ public final class QuantizedOperators {
         Definition.microsoft("QLinearSigmoid", QuantizedActivation::sigmoid).integer(),
         Definition.microsoft("QLinearLeakyRelu", QuantizedActivation::leakyRelu).integer(),
         Definition.microsoft("QLinearSoftmax", QuantizedSoftmax::of).integer(),
+        Definition.octet(
+                CHANNEL_LOOKUP,
+                (node, target) -> new ChannelLookup(node.getFlag("channels_last", false)))
+            .integer(),
         Definition.octet(TABLE_LOOKUP, (node, target) -> new TableLookup()).integer());
   }
 }

@@ -37,7 +37,7 @@ public record Statistics(
   }
 
   /** Returns these statistics with other ones filling in for the tensors that they lack. */
-  Statistics completedBy(Statistics other) {
+  public Statistics completedBy(Statistics other) {
     Map<String, Observed> seen = new HashMap<>(other.tensors);
     seen.putAll(tensors);
     return new Statistics(model, samples, seen, multiplyAdds);

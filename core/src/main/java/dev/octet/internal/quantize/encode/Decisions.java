@@ -4,12 +4,10 @@ import dev.octet.internal.ir.Node;
 import dev.octet.internal.quantize.calibrate.Statistics;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.prepare.WeightUse;
-import dev.octet.internal.quantize.recipe.Context;
 import dev.octet.internal.quantize.select.Placement;
 import dev.octet.internal.quantize.select.Slot;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * Everything that is decided about a quantized model, from which it can be written. Biases are
@@ -22,14 +20,6 @@ public record Decisions(
     Statistics statistics,
     Map<Slot, Scale> activations,
     Map<WeightUse, Weight> weights) {
-  /** Chooses scales from the statistics and rounds the weights to nearest. */
-  public static Decisions of(
-      Placement placement, Statistics statistics, Context context, Consumer<String> warnings) {
-    Map<Slot, Scale> activations = ActivationEncoder.encode(placement, statistics, warnings);
-    return new Decisions(
-        placement, statistics, activations, WeightEncoder.encode(placement, activations, context));
-  }
-
   public Subject subject() {
     return placement.subject();
   }

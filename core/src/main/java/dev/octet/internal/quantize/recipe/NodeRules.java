@@ -26,6 +26,7 @@ public final class NodeRules {
   private final Map<String, List<Options>> overrides = new HashMap<>();
   private final Map<Options, LayerSettings> settings = new HashMap<>();
   private final Map<String, Set<String>> matches = new LinkedHashMap<>();
+  private final Map<String, String> keptInFloat = new HashMap<>();
   private final Set<String> included;
   private final Set<String> excluded;
   private final Set<String> ofListedType;
@@ -60,12 +61,20 @@ public final class NodeRules {
     }
   }
 
+  /** Keeps a node that a rewrite made in float, whatever the filters say. */
+  public void keepInFloat(String node, String reason) {
+    keptInFloat.put(node, reason);
+  }
+
   public LayerSettings settings(Node node) {
     return settings.computeIfAbsent(overridesOf(node), own -> LayerSettings.of(recipe, own));
   }
 
   /** Returns why the user wants a node in float, if so. */
   public Optional<String> exclusion(Node node) {
+    if (keptInFloat.containsKey(node.name())) {
+      return Optional.of(keptInFloat.get(node.name()));
+    }
     Optional<Boolean> override = overridesOf(node).find(Option.FLOAT);
     if (override.isPresent()) {
       return override.filter(keep -> keep).map(keep -> "kept in float by an override");

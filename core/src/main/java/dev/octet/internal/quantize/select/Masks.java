@@ -57,7 +57,7 @@ public final class Masks {
     return scores;
   }
 
-  boolean touches(String value) {
+  public boolean touches(String value) {
     return isMask(value) || scores.containsKey(value);
   }
 

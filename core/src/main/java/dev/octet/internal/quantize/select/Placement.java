@@ -106,6 +106,11 @@ public final class Placement {
     return subject;
   }
 
+  /** Returns the same choices for a model that differs only in the values of constants. */
+  public Placement withSubject(Subject changed) {
+    return new Placement(changed, treatments, reasons, masks);
+  }
+
   public Masks masks() {
     return masks;
   }

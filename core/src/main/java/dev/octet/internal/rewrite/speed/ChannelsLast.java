@@ -66,6 +66,7 @@ final class ChannelsLast {
           "Relu",
           "Clip" ->
           follow(node, 0);
+      case "dev.octet." + QuantizedOperators.CHANNEL_LOOKUP -> follow(node.with(ATTRIBUTE, 1L), 0);
       case "MaxPool" ->
           node.hasOutput(1)
               ? Optional.empty()

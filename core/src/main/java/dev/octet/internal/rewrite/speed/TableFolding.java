@@ -22,13 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns elementwise steps that lead from one 8-bit tensor to another into a table, by running them
- * on all 256 values. HardSwish between a DequantizeLinear and a QuantizeLinear is one case.
+ * on all 256 values. HardSwish between a DequantizeLinear and a QuantizeLinear is one case. Where
+ * constants differ between an image's channels, each channel gets its own table.
  */
 final class TableFolding {
   private static final int VALUES = 256;
 
   /** No activation takes more steps, and a longer search would make loading quadratic. */
-  private static final int MOST_STEPS = 16;
+  private static final int MOST_STEPS = 32;
+
+  /** More tables than this would not stay in the cache. */
+  private static final int MOST_CHANNELS = 2048;
+
+  private static final Set<String> BROADCASTING =
+      Set.of("Add", "Sub", "Mul", "Div", "Min", "Max", "PRelu");
 
   /** QLinearAdd is not among these, because its rounding depends on the operands' shapes. */
   private static final Set<String> ELEMENTWISE =
@@ -57,6 +64,9 @@ final class TableFolding {
   private final Set<String> sources = new HashSet<>();
   private int visits;
 
+  /** Above one once a step has a constant for each channel. */
+  private int channels = 1;
+
   private TableFolding(GraphView graph) {
     this.graph = graph;
   }
@@ -82,13 +92,19 @@ final class TableFolding {
     }
     String source = sources.iterator().next();
     int rank = graph.rank(source);
-    if (rank < 0 || rank != graph.rank(last.output(0))) {
+    if (rank < 0
+        || rank != graph.rank(last.output(0))
+        || (channels > 1 && graph.fact(source).shape().dim(1) != channels)) {
       return Optional.empty();
     }
     Patch patch = new Patch(graph);
     String table = patch.constant(last.output(0) + "_table", tabulate(source, last.output(0)));
     return patch.finish(
-        Node.of(QuantizedOperators.TABLE_LOOKUP, last.output(0), source, table)
+        Node.of(
+                channels > 1 ? QuantizedOperators.CHANNEL_LOOKUP : QuantizedOperators.TABLE_LOOKUP,
+                last.output(0),
+                source,
+                table)
             .withDomain(Domains.OCTET)
             .withName(last.name()));
   }
@@ -99,7 +115,10 @@ final class TableFolding {
       return false;
     }
     for (String input : step.inputs()) {
-      if (input.isEmpty() || graph.scalar(input).isPresent() || isTable(step, input)) {
+      if (input.isEmpty()
+          || graph.scalar(input).isPresent()
+          || isTable(step, input)
+          || takeChannels(step, input)) {
         continue;
       }
       Optional<Node> producer = graph.producer(input).filter(TableFolding::isElementwise);
@@ -113,6 +132,27 @@ final class TableFolding {
     return true;
   }
 
+  /** Notes a constant that varies along axis 1 of an image alone, and returns whether it is one. */
+  private boolean takeChannels(Node step, String input) {
+    int rank = graph.rank(step.output(0));
+    if (!BROADCASTING.contains(step.qualifiedType())
+        || !graph.isConstant(input)
+        || rank < 3
+        || graph.rank(input) < rank - 1) {
+      return false;
+    }
+    Shape shape = graph.fact(input).shape();
+    int count = shape.count();
+    if (shape.size(1 - rank) != count
+        || count < 2
+        || count > MOST_CHANNELS
+        || (channels > 1 && channels != count)) {
+      return false;
+    }
+    channels = count;
+    return true;
+  }
+
   private boolean isTable(Node step, String input) {
     return step.is(Domains.OCTET, QuantizedOperators.TABLE_LOOKUP)
         && input.equals(step.input(1))
@@ -120,20 +160,29 @@ final class TableFolding {
   }
 
   private NdArray tabulate(String source, String result) {
-    NdArray all = NdArray.zeros(graph.fact(source).type(), Shape.of(VALUES));
-    IntStream.range(0, VALUES).forEach(value -> all.setLong(value, value));
+    NdArray all =
+        NdArray.zeros(
+            graph.fact(source).type(),
+            channels > 1 ? Shape.of(channels, VALUES) : Shape.of(VALUES));
+    IntStream.range(0, all.count()).forEach(value -> all.setLong(value, value));
     Map<String, NdArray> values = new HashMap<>(Map.of(source, all));
     for (Node step : steps) {
       @Nullable NdArray[] inputs = new NdArray[step.inputs().size()];
       for (int i = 0; i < inputs.length; i++) {
         String name = step.input(i);
         inputs[i] =
-            name.isEmpty() || values.containsKey(name)
-                ? values.get(name)
-                : graph.fact(name).value();
+            name.isEmpty() || values.containsKey(name) ? values.get(name) : constant(step, name);
       }
       values.put(step.output(0), Evaluator.run(step, graph.target(), inputs)[0]);
     }
-    return Objects.requireNonNull(values.get(result)).reshape(Shape.of(VALUES));
+    return Objects.requireNonNull(values.get(result)).reshape(all.shape());
+  }
+
+  /** Shapes an operand to broadcast against one row of values for each channel. */
+  private NdArray constant(Node step, String name) {
+    NdArray value = graph.fact(name).value();
+    return BROADCASTING.contains(step.qualifiedType())
+        ? value.reshape(value.count() > 1 ? Shape.of(channels, 1) : Shape.SCALAR)
+        : value;
   }
 }

@@ -1,0 +1,135 @@
+package dev.octet.internal.quantize.recovery;
+
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.Subject;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Evens out the channels between two layers by dividing the first one's outputs and multiplying the
+ * second one's weights. It adds no operator, so it also serves models that must be all integer.
+ */
+final class Equalization {
+  /** These commute with a positive factor on each channel. */
+  private static final Set<String> HOMOGENEOUS =
+      Set.of("Relu", "LeakyRelu", "MaxPool", "AveragePool", "GlobalAveragePool");
+
+  /** A change must buy this much, since the noise is only predicted. */
+  private static final double WORTHWHILE = 0.9;
+
+  /** Channels that came this near a Clip's ceiling are taken to reach it. */
+  private static final float NEAR_CEILING = 0.8f;
+
+  /** Two layers, the tensors from one to the other, and the lowest ceiling on the way. */
+  record Link(ScaledLayer from, ScaledLayer to, List<String> tensors, float ceiling) {}
+
+  private Equalization() {}
+
+  static List<Link> links(Subject subject, Rescaling rescaling) {
+    return rescaling.layers().stream()
+        .flatMap(layer -> linkTo(layer, subject, rescaling).stream())
+        .toList();
+  }
+
+  /** Returns how many links it changed. */
+  static int apply(
+      List<Link> links,
+      Map<Channels.Key, Channels> seen,
+      Rescaling rescaling,
+      boolean quantizesInputs) {
+    Set<String> changed = new HashSet<>();
+    // In a chain each link moves its neighbour's best choice, so a second round gains a little.
+    for (int round = 0; round < 2; round++) {
+      for (Link link : links) {
+        boolean settled =
+            round > 0
+                && link.from().layer().settings().perChannel()
+                && link.to().layer().settings().perChannel();
+        if (!settled && equalize(link, seen, quantizesInputs)) {
+          link.tensors().forEach(rescaling::rename);
+          changed.add(link.to().layer().name());
+        }
+      }
+    }
+    return changed.size();
+  }
+
+  private static boolean equalize(
+      Link link, Map<Channels.Key, Channels> seen, boolean quantizesInputs) {
+    Layer from = link.from().layer();
+    Channels between = seen.get(link.to().layer().input());
+    Channels earlier = seen.get(from.input());
+    if (between == null || earlier == null) {
+      return false;
+    }
+    Balance.Source source =
+        from.settings().perChannel()
+            ? null
+            : new Balance.Source(new WeightProfile(link.from()), earlier);
+    Balance balance =
+        new Balance(between, List.of(new WeightProfile(link.to())), quantizesInputs, source);
+    Optional<float[]> best =
+        balance.search(
+            WORTHWHILE * balance.noise(),
+            divisors -> belowCeiling(divisors, between, link.ceiling()));
+    best.ifPresent(
+        divisors -> {
+          link.from().mapOutputs(new float[divisors.length], divisors);
+          link.to().multiplyInputs(divisors);
+          between.divide(divisors);
+        });
+    return best.isPresent();
+  }
+
+  /** A Clip cuts all channels at one height, so only those that stay under it may be rescaled. */
+  private static float[] belowCeiling(float[] divisors, Channels between, float ceiling) {
+    for (int channel = 0; channel < divisors.length; channel++) {
+      float least = between.high(channel) / (NEAR_CEILING * ceiling);
+      divisors[channel] = least >= 1 ? 1 : Math.max(divisors[channel], least);
+    }
+    return divisors;
+  }
+
+  private static Optional<Link> linkTo(ScaledLayer to, Subject subject, Rescaling rescaling) {
+    List<String> tensors = new ArrayList<>();
+    float ceiling = Float.POSITIVE_INFINITY;
+    boolean convolves = to.layer().node().is("Conv");
+    for (String tensor = to.layer().node().input(0); subject.hasOneUse(tensor); ) {
+      tensors.add(tensor);
+      Node writer =
+          subject
+              .producer(tensor)
+              .filter(node -> node.domain().isEmpty() && node.outputs().size() == 1)
+              .orElse(null);
+      if (writer == null) {
+        break;
+      }
+      Optional<ScaledLayer> from = rescaling.layer(writer);
+      if (from.isPresent()) {
+        return writer.is("Conv") == convolves
+            ? Optional.of(new Link(from.get(), to, tensors, ceiling))
+            : Optional.empty();
+      }
+      if (isRelu6(writer, subject) && tensors.size() == 1) {
+        ceiling = subject.constant(writer.input(2)).floats()[0];
+      } else if (!HOMOGENEOUS.contains(writer.type())
+          || (!convolves && writer.type().endsWith("Pool"))) {
+        break;
+      }
+      tensor = writer.input(0);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isRelu6(Node node, Subject subject) {
+    return node.is("Clip")
+        && subject.isScalar(node.input(1))
+        && subject.isScalar(node.input(2))
+        && subject.constant(node.input(1)).floats()[0] == 0
+        && subject.constant(node.input(2)).floats()[0] > 0;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.octet.internal.quantize.recovery;
+
+import dev.octet.Quantizer;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.prepare.WeightUse;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Treatment;
+import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A Conv, Gemm or MatMul whose weights are quantized and its own, seen as outputs by input channels
+ * by kernel taps.
+ *
+ * @param depth the input channels that one output reads
+ * @param outputsLast whether the weights are stored as channels by outputs, as MatMul's are
+ */
+record Layer(
+    Node node,
+    WeightUse use,
+    LayerSettings settings,
+    int outputs,
+    int depth,
+    int taps,
+    int groups,
+    boolean outputsLast) {
+  /** Returns the layers that recovery may change. A shared weight would have to be copied. */
+  static List<Layer> of(Placement placement) {
+    Subject subject = placement.subject();
+    List<Layer> layers = new ArrayList<>();
+    for (Node node : subject.nodes()) {
+      List<WeightUse> weights = placement.treatment(node).map(Treatment::weights).orElse(List.of());
+      boolean product =
+          node.is("Conv")
+              || ((node.is("MatMul") || node.is("Gemm")) && subject.rank(node.input(1)) == 2);
+      if (product
+          && !weights.isEmpty()
+          && subject.hasOneUse(node.input(1))
+          && subject.isData(node.input(0))
+          && !node.getFlag("transA", false)
+          && (!node.hasInput(2) || subject.isConstant(node.input(2)))) {
+        Shape shape = subject.shape(node.input(1));
+        int axis = weights.get(0).axis();
+        layers.add(
+            new Layer(
+                node,
+                weights.get(0),
+                subject.settings(node),
+                shape.size(axis),
+                shape.size(1 - axis),
+                shape.count(2, shape.rank()),
+                node.getInt("group", 1),
+                axis == 1));
+      }
+    }
+    return layers;
+  }
+
+  String name() {
+    return node.name();
+  }
+
+  int channels() {
+    return depth * groups;
+  }
+
+  Channels.Key input() {
+    return new Channels.Key(node.input(0), node.is("Conv"));
+  }
+
+  Channels.Key output() {
+    return new Channels.Key(node.output(0), node.is("Conv"));
+  }
+
+  /** Returns whether it pads its input with zeros, which an offset of the input would not reach. */
+  boolean isPadded() {
+    return Arrays.stream(node.getInts("pads")).anyMatch(pad -> pad > 0)
+        || node.getString("auto_pad", "").startsWith("SAME");
+  }
+
+  /** Returns whether bias correction will take out what its input's mean adds to the error. */
+  boolean meanIsCorrected(Subject subject) {
+    return !isPadded()
+        && subject.recipe().allows(Quantizer.Recovery.BIAS_CORRECTION)
+        && BiasCorrection.bias(this, subject).isPresent();
+  }
+
+  /** Returns the first input channel that an output reads. */
+  int firstChannel(int output) {
+    return output / (outputs / groups) * depth;
+  }
+
+  /** Returns where a weight is stored; the channel counts within the output's group. */
+  int index(int output, int channel, int tap) {
+    return outputsLast ? channel * outputs + output : (output * depth + channel) * taps + tap;
+  }
+
+  /** Returns a copy of the bias, zero if there is none. */
+  float[] bias(Subject subject) {
+    return node.hasInput(2) ? subject.constant(node.input(2)).toFloatArray() : new float[outputs];
+  }
+}

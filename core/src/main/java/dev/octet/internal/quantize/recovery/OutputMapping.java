@@ -1,0 +1,132 @@
+package dev.octet.internal.quantize.recovery;
+
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.select.Placement;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Gives each output channel of a convolution the whole range of its one scale. An integer
+ * convolution must quantize its result even when only float operators read it, and there the way
+ * back costs one multiplication and one addition.
+ */
+final class OutputMapping {
+  /** The mapping must cut the noise to this share, since it adds operators. */
+  private static final double WORTHWHILE = 0.5;
+
+  /** Room for values that the samples did not show, as a share of a channel's range. */
+  private static final float MARGIN = 0.15f;
+
+  private static final float QUIETEST_SHARE = 0.05f;
+
+  /** Hard-swish is zero from here down. */
+  private static final float HARD_SWISH_FLOOR = -3;
+
+  private OutputMapping() {}
+
+  /** Returns the convolutions whose quantized result only float operators read. */
+  static List<ScaledLayer> candidates(Placement placement, Rescaling rescaling) {
+    Subject subject = placement.subject();
+    return rescaling.layers().stream()
+        .filter(
+            scaled -> {
+              Node node = scaled.layer().node();
+              return node.is("Conv")
+                  && scaled.layer().settings().activations().isByte()
+                  && placement.produced(node.output(0)).isPresent()
+                  && !subject.isOutput(node.output(0))
+                  && subject.consumers(node.output(0)).stream()
+                      .allMatch(reader -> placement.treatment(reader).isEmpty());
+            })
+        .toList();
+  }
+
+  /** Returns how many layers it changed. */
+  static int apply(
+      List<ScaledLayer> layers,
+      Map<Channels.Key, Channels> seen,
+      Subject subject,
+      Rescaling rescaling) {
+    int mapped = 0;
+    for (ScaledLayer scaled : layers) {
+      Channels output = seen.get(scaled.layer().output());
+      if (output != null && map(scaled, output, subject, rescaling)) {
+        mapped++;
+      }
+    }
+    return mapped;
+  }
+
+  private static boolean map(
+      ScaledLayer scaled, Channels output, Subject subject, Rescaling rescaling) {
+    Layer layer = scaled.layer();
+    float floor =
+        feedsHardSwish(layer.node().output(0), subject)
+            ? HARD_SWISH_FLOOR
+            : Float.NEGATIVE_INFINITY;
+    int count = output.count();
+    double whole =
+        IntStream.range(0, count).mapToDouble(output::high).reduce(0, Math::max)
+            - IntStream.range(0, count).mapToDouble(output::low).reduce(0, Math::min);
+    double widest =
+        IntStream.range(0, count)
+            .mapToDouble(c -> output.high(c) - Math.max(output.low(c), floor))
+            .reduce(0, Math::max);
+    float[] offsets = new float[count];
+    float[] spans = new float[count];
+    double noise = 0;
+    for (int channel = 0; channel < count; channel++) {
+      float seenSpan = output.high(channel) - output.low(channel);
+      float room = (float) Math.max(MARGIN * seenSpan, (QUIETEST_SHARE * widest - seenSpan) / 2);
+      offsets[channel] = Math.max(output.low(channel) - room, floor);
+      spans[channel] =
+          (float) Math.max(output.high(channel) + room - offsets[channel], QUIETEST_SHARE * widest);
+      noise += (double) spans[channel] * spans[channel] / count;
+    }
+    if (!(widest > Float.MIN_NORMAL / QUIETEST_SHARE && noise < WORTHWHILE * whole * whole)) {
+      return false;
+    }
+    scaled.mapOutputs(offsets, spans);
+    rescaling.restoreAfter(
+        layer.node(),
+        Rescaling.alongChannels(spans, layer, subject),
+        Rescaling.alongChannels(offsets, layer, subject));
+    return true;
+  }
+
+  /**
+   * Recognizes the operator and its two spellings, x * HardSigmoid(x) and x * Clip(x + 3, 0, 6).
+   */
+  private static boolean feedsHardSwish(String tensor, Subject subject) {
+    List<Node> readers = subject.consumers(tensor);
+    if (readers.size() != 2) {
+      return readers.size() == 1 && readers.get(0).is("HardSwish");
+    }
+    Node gate = readers.get(0);
+    Node product = readers.get(1);
+    if (gate.is("Add")
+        && isNumber(gate.input(1), -HARD_SWISH_FLOOR, subject)
+        && subject.hasOneUse(gate.output(0))) {
+      gate = subject.consumers(gate.output(0)).get(0);
+    } else if (!gate.is("HardSigmoid")) {
+      return false;
+    }
+    boolean shutsAtFloor =
+        gate.is("Clip")
+            ? isNumber(gate.input(1), 0, subject)
+            : gate.is("HardSigmoid")
+                && gate.input(0).equals(tensor)
+                && gate.getFloat("alpha", 0.2f) * HARD_SWISH_FLOOR + gate.getFloat("beta", 0.5f)
+                    < 1e-4;
+    return shutsAtFloor
+        && product.is("Mul")
+        && product.inputs().contains(gate.output(0))
+        && subject.hasOneUse(gate.output(0));
+  }
+
+  private static boolean isNumber(String tensor, float value, Subject subject) {
+    return subject.isScalar(tensor) && subject.constant(tensor).floats()[0] == value;
+  }
+}

@@ -1,0 +1,168 @@
+package dev.octet.internal.quantize.recovery;
+
+import dev.octet.Quantizer;
+import dev.octet.Quantizer.Recovery;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.KernelSet;
+import dev.octet.internal.kernel.ThreadPool;
+import dev.octet.internal.kernel.Workers;
+import dev.octet.internal.kernel.f32.Gemm;
+import dev.octet.internal.quantize.calibrate.Samples;
+import dev.octet.internal.quantize.encode.Decisions;
+import dev.octet.internal.quantize.encode.Weight;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.prepare.WeightUse;
+import dev.octet.internal.quantize.recipe.Context;
+import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.quantize.report.Notes;
+import dev.octet.internal.quantize.select.Placement;
+import dev.octet.internal.quantize.select.Selection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Runs the parts of accuracy recovery that a recipe allows. All of them learn from samples. */
+public final class Recoverer {
+  private final Samples samples;
+  private final Context context;
+  private final Notes notes;
+
+  public Recoverer(Samples samples, Context context, Notes notes) {
+    this.samples = samples;
+    this.context = context;
+    this.notes = notes;
+  }
+
+  /** Returns a float model that computes the same, with channels rescaled to lose less. */
+  public Subject rescale(Subject subject) {
+    Recipe recipe = subject.recipe();
+    if (!recipe.allows(Recovery.EQUALIZE) && !recipe.allows(Recovery.SMOOTH)) {
+      return subject;
+    }
+    Placement placement = Selection.choose(subject, Map.of());
+    Set<String> outermost =
+        subject.model().graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
+    // A float8 grid is as fine for a small channel as for a large one.
+    Rescaling rescaling =
+        new Rescaling(
+            subject,
+            Layer.of(placement).stream()
+                .filter(
+                    layer ->
+                        outermost.contains(layer.name())
+                            && layer.settings().weights().type().isInteger())
+                .toList());
+    boolean quantizesInputs = recipe.mode() != Quantizer.Mode.WEIGHTS;
+    boolean mayAddNodes = recipe.allows(Recovery.SMOOTH) && quantizesInputs && !recipe.int8Only();
+    List<Equalization.Link> links =
+        recipe.allows(Recovery.EQUALIZE) ? Equalization.links(subject, rescaling) : List.of();
+    Map<Channels.Key, List<ScaledLayer>> groups =
+        mayAddNodes ? Smoothing.groups(placement, rescaling) : new HashMap<>();
+    List<ScaledLayer> exits =
+        mayAddNodes ? OutputMapping.candidates(placement, rescaling) : new ArrayList<>();
+    links.forEach(link -> groups.remove(link.to().layer().input()));
+    Set<ScaledLayer> linked =
+        links.stream().map(Equalization.Link::from).collect(Collectors.toSet());
+    exits = exits.stream().filter(layer -> !linked.contains(layer)).toList();
+
+    Set<Channels.Key> watched = new HashSet<>(groups.keySet());
+    links.forEach(
+        link -> watched.addAll(List.of(link.from().layer().input(), link.to().layer().input())));
+    exits.forEach(scaled -> watched.add(scaled.layer().output()));
+    Map<Channels.Key, Channels> seen =
+        Survey.run("measuring channels", subject, watched, samples, context, (key, values) -> {});
+
+    note(
+        notes,
+        Recovery.SMOOTH,
+        OutputMapping.apply(exits, seen, subject, rescaling),
+        "gave each channel its own range in %s convolution output");
+    note(
+        notes,
+        Recovery.EQUALIZE,
+        Equalization.apply(links, seen, rescaling, quantizesInputs),
+        "evened out the channels of %s layer pair");
+    note(
+        notes,
+        Recovery.SMOOTH,
+        Smoothing.apply(groups, seen, subject, rescaling, context),
+        "moved outliers into the weights from %s input");
+    return rescaling.apply();
+  }
+
+  /** Returns the decisions with weights rounded, and biases corrected, to suit the samples. */
+  public Decisions refine(Decisions decisions) {
+    Subject subject = decisions.subject();
+    boolean rounds = subject.recipe().allows(Recovery.ROUNDING);
+    boolean corrects = subject.recipe().allows(Recovery.BIAS_CORRECTION);
+    List<Layer> layers = rounds || corrects ? Layer.of(decisions.placement()) : List.of();
+    Map<Channels.Key, Correlations> correlations = new HashMap<>();
+    layers.stream()
+        .filter(layer -> rounds && CompensatedRounding.suits(layer))
+        .forEach(
+            layer ->
+                correlations.computeIfAbsent(
+                    layer.input(), key -> new Correlations(layer.channels())));
+    Map<WeightUse, Weight> weights = new HashMap<>(decisions.weights());
+    BiasCorrection biases = new BiasCorrection(subject);
+    int rounded = 0;
+    try (ThreadPool pool = new ThreadPool(context.session().threads())) {
+      Workers workers = new Workers(pool);
+      Map<Channels.Key, Channels> seen = survey(subject, layers, correlations, workers);
+      for (int i = 0; i < layers.size(); i++) {
+        Layer layer = layers.get(i);
+        Channels input = seen.get(layer.input());
+        Correlations products = correlations.get(layer.input());
+        Weight weight = decisions.weight(layer.use());
+        if (input != null && products != null && CompensatedRounding.suits(layer)) {
+          weight = CompensatedRounding.round(layer, subject, weight, products, workers);
+          weights.put(layer.use(), weight);
+          rounded++;
+        }
+        if (input != null && corrects) {
+          biases.correct(layer, weight, input);
+        }
+        context.progress().update("refining weights", i + 1, layers.size());
+      }
+    }
+    note(notes, Recovery.ROUNDING, rounded, "let rounding errors cancel in %s layer");
+    note(notes, Recovery.BIAS_CORRECTION, biases.count(), "took the mean error out of %s layer");
+    return new Decisions(
+        decisions.placement().withSubject(biases.apply()),
+        decisions.statistics(),
+        decisions.activations(),
+        weights);
+  }
+
+  private Map<Channels.Key, Channels> survey(
+      Subject subject,
+      List<Layer> layers,
+      Map<Channels.Key, Correlations> correlations,
+      Workers workers) {
+    Gemm gemm = new Gemm(KernelSet.of(context.session().kernels()).f32());
+    return Survey.run(
+        "measuring correlations",
+        subject,
+        layers.stream().map(Layer::input).collect(Collectors.toSet()),
+        samples,
+        context,
+        (key, values) -> {
+          Correlations products = correlations.get(key);
+          if (products != null) {
+            products.add(values, key.run(values), gemm, workers);
+          }
+        });
+  }
+
+  /** Reports a part that did something; the text ends with a noun that takes a plural s. */
+  static void note(Notes notes, Recovery part, int count, String text) {
+    if (count > 0) {
+      notes.recovered(
+          part + ": " + text.replace("%s", Integer.toString(count)) + (count == 1 ? "" : "s"));
+    }
+  }
+}

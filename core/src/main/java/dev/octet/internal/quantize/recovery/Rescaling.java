@@ -1,0 +1,140 @@
+package dev.octet.internal.quantize.recovery;
+
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.Editor;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.tensor.NdArray;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects changes to the float graph that rescale channels, and applies them together. A tensor
+ * whose values change gets a new name, so that nothing compares it with the original's.
+ */
+final class Rescaling {
+  private static final String REASON =
+      "it rescales channels, so that the layer beside it loses less";
+
+  private final Subject subject;
+  private final Editor editor;
+  private final Map<String, ScaledLayer> layers = new LinkedHashMap<>();
+  private final Map<String, Node> changed = new HashMap<>();
+  private final Map<String, List<Node>> before = new HashMap<>();
+  private final Map<String, List<Node>> after = new HashMap<>();
+  private final Map<String, String> renamed = new HashMap<>();
+
+  Rescaling(Subject subject, List<Layer> candidates) {
+    this.subject = subject;
+    editor = new Editor(subject.model());
+    candidates.forEach(layer -> layers.put(layer.name(), new ScaledLayer(layer, subject)));
+  }
+
+  Collection<ScaledLayer> layers() {
+    return layers.values();
+  }
+
+  Optional<ScaledLayer> layer(Node node) {
+    return Optional.ofNullable(layers.get(node.name()));
+  }
+
+  /** Notes that a tensor's values change for all of its readers. */
+  void rename(String tensor) {
+    renamed.computeIfAbsent(tensor, key -> editor.fresh(key + "_rescaled"));
+  }
+
+  /** Replaces one of a node's constant inputs. */
+  void setConstant(Node node, int input, NdArray value) {
+    changed.put(
+        node.name(),
+        current(node).withInput(input, editor.constant(node.input(input) + "_rescaled", value)));
+  }
+
+  /** Makes some readers of a tensor, given in graph order, read (tensor - offsets) * factors. */
+  void precede(List<Node> readers, @Nullable NdArray offsets, NdArray factors) {
+    String tensor = readers.get(0).input(0);
+    List<Node> added = new ArrayList<>();
+    if (offsets != null) {
+      added.add(inFloat("Sub", editor.fresh(tensor + "_centred"), tensor, offsets));
+    }
+    Node product =
+        inFloat(
+            "Mul",
+            editor.fresh(tensor + "_smoothed"),
+            added.isEmpty() ? tensor : added.get(0).output(0),
+            factors);
+    added.add(product);
+    before.put(readers.get(0).name(), added);
+    readers.forEach(
+        reader -> changed.put(reader.name(), current(reader).withInput(0, product.output(0))));
+  }
+
+  /** Follows a layer, whose outputs have been mapped to start at zero, by the way back. */
+  void restoreAfter(Node layer, NdArray factors, NdArray offsets) {
+    String output = layer.output(0);
+    String mapped = editor.fresh(output + "_mapped");
+    Node clamp = editor.node("Relu", editor.fresh(output + "_clamped"), mapped);
+    subject.rules().adopt(clamp.name(), layer.name());
+    Node product = inFloat("Mul", editor.fresh(output + "_unscaled"), clamp.output(0), factors);
+    changed.put(layer.name(), current(layer).withOutputs(List.of(mapped)));
+    after.put(
+        layer.name(), List.of(clamp, product, inFloat("Add", output, product.output(0), offsets)));
+  }
+
+  Subject apply() {
+    for (ScaledLayer scaled : layers.values()) {
+      if (scaled.isChanged()) {
+        Node node = scaled.layer().node();
+        setConstant(node, 1, scaled.weights());
+        scaled
+            .bias(subject)
+            .ifPresent(
+                bias ->
+                    changed.put(
+                        node.name(),
+                        current(node)
+                            .withInput(2, editor.constant(node.input(1) + "_bias", bias))));
+      }
+    }
+    return changed.isEmpty() ? subject : subject.withModel(editor.replace(this::replacement));
+  }
+
+  private List<Node> replacement(Node node) {
+    return Stream.of(
+            before.getOrDefault(node.name(), List.of()),
+            List.of(current(node)),
+            after.getOrDefault(node.name(), List.of()))
+        .flatMap(List::stream)
+        .map(each -> each.withInputs(newNames(each.inputs())).withOutputs(newNames(each.outputs())))
+        .toList();
+  }
+
+  private List<String> newNames(List<String> names) {
+    return names.stream().map(name -> renamed.getOrDefault(name, name)).toList();
+  }
+
+  private Node current(Node node) {
+    return changed.getOrDefault(node.name(), node);
+  }
+
+  private Node inFloat(String type, String output, String input, NdArray operand) {
+    Node node = editor.node(type, output, input, editor.constant(output + "_by", operand));
+    subject.rules().keepInFloat(node.name(), REASON);
+    return node;
+  }
+
+  /** Returns one value for each channel, shaped to broadcast against a layer's input or output. */
+  static NdArray alongChannels(float[] values, Layer layer, Subject subject) {
+    int[] shape = new int[subject.rank(layer.use().tensor()) - 1];
+    Arrays.fill(shape, 1);
+    shape[0] = values.length;
+    return NdArray.ofFloats(values, shape);
+  }
+}
