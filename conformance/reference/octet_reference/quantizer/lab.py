@@ -89,8 +89,10 @@ class FolderReader:
 
 
 def in_onnx_runtime(model: Path, feeds: Iterable[Feed]) -> list[NDArray[Any]]:
-    """Returns the first output for each feed, at default settings."""
-    session = ort.InferenceSession(model, providers=["CPUExecutionProvider"])
+    """Returns the first output for each feed, at the default level of optimization."""
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = ort.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     return [session.run(None, feed)[0] for feed in feeds]
 
 

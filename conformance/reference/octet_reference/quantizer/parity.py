@@ -38,6 +38,12 @@ def stored(path: Path) -> Stored:
     return found
 
 
+def is_cut(ours: NDArray[Any], theirs: NDArray[Any]) -> bool:
+    """The listed difference: Octet takes up to a thousandth off a bias whose sum could overflow."""
+    edge = 2**31 - 1 - 2**21
+    return np.array_equal(ours.clip(-edge, edge), theirs.clip(-edge, edge))
+
+
 def compare(lab: Lab, what: str, ours: Stored, theirs: Stored) -> None:
     total: Counter[str] = Counter()
     equal: Counter[str] = Counter()
@@ -46,6 +52,9 @@ def compare(lab: Lab, what: str, ours: Stored, theirs: Stored) -> None:
         total[kind] += 1
         if np.array_equal(ours[key], theirs[key]):
             equal[kind] += 1
+        elif kind == "bias values" and is_cut(ours[key], theirs[key]):
+            equal[kind] += 1
+            print(f"       {key}: equal but for {np.sum(ours[key] != theirs[key])} cut at the edge of int32")
         else:
             differing = np.flatnonzero(ours[key] != theirs[key])
             first = differing[0]

@@ -19,7 +19,20 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the manual's examples: each page's sh and java blocks, in order, beside its yaml blocks. */
 class ManualTest {
   private static final List<String> PAGES =
-      List.of("commands", "configuration", "java-api", "from-onnx-runtime");
+      List.of(
+          "commands",
+          "configuration",
+          "java-api",
+          "from-onnx-runtime",
+          "quantizing",
+          "quantizing/int8-only",
+          "quantizing/per-tensor",
+          "quantizing/float8",
+          "quantizing/quantized-io",
+          "quantizing/dynamic",
+          "quantizing/search",
+          "quantizing/statistics",
+          "quantizing/other-quantizers");
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*)\\R(.*?)^```");
   private static final String PROGRAM =
       """

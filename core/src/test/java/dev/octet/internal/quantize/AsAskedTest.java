@@ -19,6 +19,8 @@ import dev.octet.Quantizer.Format;
 import dev.octet.Quantizer.Granularity;
 import dev.octet.Quantizer.Mode;
 import dev.octet.Quantizer.Scheme;
+import dev.octet.Session;
+import dev.octet.SessionStep;
 import dev.octet.Tensor;
 import dev.octet.TensorInfo;
 import dev.octet.internal.Bridge;
@@ -237,6 +239,46 @@ class AsAskedTest {
         assertThat(written.worstDecibels()).isGreaterThan(30);
       }
     }
+  }
+
+  @Test
+  void productsWithFloatResultsRunInIntegersWhateverFollows() {
+    Net rows =
+        new Net()
+            .input("x", 4, 8)
+            .weight("w", 8, 8)
+            .node("MatMul", "h", "x", "w")
+            .node("Add", "y", "h", "x");
+    Net tokens =
+        new Net()
+            .input("x", 1, 4, 8)
+            .weight("w", 8, 8)
+            .weight("b", 8)
+            .node("MatMul", "h", "x", "w")
+            .node("Add", "y", "h", "b");
+    for (Net net : List.of(rows, tokens)) {
+      Written written = Written.of(PLAIN.withRecovery(Quantizer.Recovery.SELECT, true), net, "y");
+      try (Session session = Session.open(written.result().model())) {
+        assertThat(session.steps())
+            .filteredOn(step -> step.multiplyAdds() > 0)
+            .isNotEmpty()
+            .allMatch(SessionStep::isInteger);
+      }
+    }
+  }
+
+  @Test
+  void theSessionOptionIsOfferedOnlyWhereItWorks() {
+    Net tied =
+        new Net()
+            .input("x", 4, 8)
+            .weight("w", 8, 8)
+            .node("MatMul", "h", "x", "w")
+            .node("MatMul", "y", "h", "w");
+    assertThat(Written.of(PLAIN, tied, "y").report().saturation().orElseThrow())
+        .doesNotContain("session");
+    assertThat(Written.of(PLAIN, Net.classifier(), "y").report().saturation().orElseThrow())
+        .contains("x64quantprecision");
   }
 
   @Test

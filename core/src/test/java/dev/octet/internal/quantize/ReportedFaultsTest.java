@@ -71,11 +71,14 @@ class ReportedFaultsTest {
   void aBiasNearTheEdgeOfInt32LeavesRoomForTheProducts() {
     float[] ones = new float[256];
     Arrays.fill(ones, 1);
-    Net net = new Net().input("x", 1, 256).constant("w", NdArray.ofFloats(ones, 256, 1));
-    net.constant("b", NdArray.ofFloats(new float[] {66_300}, 1)).node("Gemm", "y", "x", "w", "b");
-    Map<String, Tensor> sample = Map.of("x", Tensor.ofFloats(ones, 1, 256));
-    Written written = new Written(OPERATORS.quantize(net.model("y"), List.of(sample)));
-    assertThat(written.run(sample, "y")[0]).isCloseTo(66_556f, within(140f));
+    for (int depth : new int[] {16, 256}) {
+      Net net = new Net().input("x", 1, depth).constant("w", NdArray.ofFloats(ones, depth, 1));
+      net.constant("b", NdArray.ofFloats(new float[] {66_300}, 1)).node("Gemm", "y", "x", "w", "b");
+      Map<String, Tensor> sample =
+          Map.of("x", Tensor.ofFloats(Arrays.copyOf(ones, depth), 1, depth));
+      Written written = new Written(OPERATORS.quantize(net.model("y"), List.of(sample)));
+      assertThat(written.run(sample, "y")[0]).isCloseTo(66_300f + depth, within(140f));
+    }
   }
 
   @Test

@@ -13,6 +13,13 @@ public final class Biases {
   /** ONNX Runtime's margin, so that rounding cannot take a bias over the edge. */
   private static final double MARGIN = 1.0001;
 
+  /**
+   * A bias at the edge of int32 may be cut by this much, a thousandth, to make room for products.
+   */
+  private static final int MOST_CUT = 1 << 21;
+
+  private static final int INPUT_SPAN = 255;
+
   private Biases() {}
 
   /** Returns whether a static product's bias is stored as int32; otherwise it stays float. */
@@ -26,6 +33,28 @@ public final class Biases {
     Arrays.setAll(
         stored, i -> (int) Math.rint(bias.floats()[i] / (double) steps[i % steps.length]));
     return NdArray.wrap(DataType.INT32, bias.shape(), stored);
+  }
+
+  /** Cuts each bias that leaves its channel's products too little room below the edge of int32. */
+  public static void cut(int[] bias, Weight weight) {
+    if (Arrays.stream(bias)
+        .allMatch(value -> Math.abs((long) value) <= Integer.MAX_VALUE - MOST_CUT)) {
+      return;
+    }
+    long[] sums = new long[weight.scales().size()];
+    weight
+        .layout()
+        .forEach(
+            (group, from, to) -> {
+              for (int i = from; i < to; i++) {
+                sums[group] +=
+                    Math.abs(weight.stored().getLong(i) - weight.channel(group).zeroPoint());
+              }
+            });
+    for (int c = 0; c < bias.length; c++) {
+      int edge = Integer.MAX_VALUE - (int) Math.min(INPUT_SPAN * sums[c % sums.length], MOST_CUT);
+      bias[c] = Math.max(-edge, Math.min(bias[c], edge));
+    }
   }
 
   /** Widens each scale until its bias, and any sum of products on top of it, fits int32. */
@@ -55,12 +84,13 @@ public final class Biases {
           }
         });
     // Rounding can at most double a weight. One scale for all stands for an average channel.
-    double reach = 2.0 * 255 * largest.length / Math.max(bias.count(), 1);
+    double reach = 2.0 * INPUT_SPAN * largest.length / Math.max(bias.count(), 1);
     return IntStream.range(0, largest.length)
         .mapToObj(
             group ->
                 summing(
-                    largest[group] / (double) input.step() + reach * counted[group],
+                    largest[group] / (double) input.step(),
+                    reach * counted[group],
                     widened.get(group)))
         .toList();
   }
@@ -73,8 +103,9 @@ public final class Biases {
     return present < needed ? scale.withStep((float) (scale.step() * (needed / present))) : scale;
   }
 
-  private static Scale summing(double worstSum, Scale scale) {
-    double needed = worstSum / Integer.MAX_VALUE;
-    return scale.step() < needed ? scale.withStep((float) (MARGIN * needed)) : scale;
+  private static Scale summing(double bias, double products, Scale scale) {
+    double needed = (bias + products) / Integer.MAX_VALUE;
+    boolean fits = scale.step() >= needed || products / scale.step() <= MOST_CUT;
+    return fits ? scale : scale.withStep((float) (MARGIN * needed));
   }
 }

@@ -34,6 +34,8 @@ final class PlainBiases {
     }
     if (node.is("Gemm")) {
       gemm(node, out);
+    } else if (node.is("MatMul")) {
+      preemptGemm(node, out);
     } else if (node.hasInput(2) && !isStoredBias(node) && subject.rank(node.input(1)) > 2) {
       long[] alongChannels = new long[subject.rank(node.input(1)) - 1];
       Arrays.setAll(alongChannels, axis -> axis == 0 ? -1 : 1);
@@ -90,10 +92,8 @@ final class PlainBiases {
   private void keepApart(Node add, Expansion out) {
     int side = subject.isConstant(add.input(0)) ? 0 : 1;
     String row = add.input(side);
-    Recipe recipe = subject.recipe();
     boolean atRisk =
-        recipe.mode() == Quantizer.Mode.STATIC
-            && recipe.allows(Quantizer.Recovery.SELECT)
+        productsEndInFloat()
             && subject.isConstant(row)
             && subject.rank(row) == 1
             && subject
@@ -107,6 +107,22 @@ final class PlainBiases {
           add.withInput(
               side, out.constant(row + "_row", values.reshape(Shape.of(1, values.count())))));
     }
+  }
+
+  /** With two matrices it does so for any addend, but it leaves a Gemm and an Add apart. */
+  private void preemptGemm(Node product, Expansion out) {
+    if (productsEndInFloat()
+        && product.inputs().stream().allMatch(operand -> subject.rank(operand) == 2)
+        && subject.consumers(product.output(0)).stream().anyMatch(next -> next.is("Add"))) {
+      out.finish(out.as("Gemm", product.input(0), product.input(1)));
+    }
+  }
+
+  private boolean productsEndInFloat() {
+    Recipe recipe = subject.recipe();
+    return recipe.mode() == Quantizer.Mode.STATIC
+        && recipe.format() == Quantizer.Format.QDQ
+        && recipe.allows(Quantizer.Recovery.SELECT);
   }
 
   private int columns(Node gemm) {

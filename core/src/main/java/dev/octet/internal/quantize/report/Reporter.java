@@ -7,6 +7,7 @@ import dev.octet.QuantizationReport.Layer;
 import dev.octet.QuantizationReport.OutputError;
 import dev.octet.QuantizationReport.Range;
 import dev.octet.Quantizer.Format;
+import dev.octet.Quantizer.Mode;
 import dev.octet.internal.ir.Attribute;
 import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Graph;
@@ -199,15 +200,31 @@ public final class Reporter {
   }
 
   private Optional<String> saturation() {
-    long layers = subject.nodes().stream().filter(this::canSaturate).count();
-    return Optional.of(layers)
-        .filter(count -> count > 0)
-        .map(
-            count ->
-                ("on an x86 CPU without VNNI, ONNX Runtime can saturate in the %s uint8 by int8 product%s and give wrong"
-                        + " results. Octet never does. To run there, quantize with --reduce-range or --weights uint8, or set"
-                        + " the session option session.x64quantprecision=1")
-                    .formatted(count, count == 1 ? "" : "s"));
+    List<Node> layers = subject.nodes().stream().filter(this::canSaturate).toList();
+    if (layers.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "on an x86 CPU without VNNI, ONNX Runtime can saturate in the uint8 by int8 products of "
+            + (layers.size() == 1 ? "1 layer" : layers.size() + " layers")
+            + " and give wrong results. Octet never does. To run there, quantize with --reduce-range"
+            + (subject.recipe().general().activations().type().isUnsigned()
+                ? " or --weights uint8"
+                : "")
+            + (sessionOptionHelps(layers)
+                ? ", or set the session option session.x64quantprecision=1"
+                : ""));
+  }
+
+  /** The option fails on a shared weight, and misses ConvInteger and the newest QLinearMatMul. */
+  private boolean sessionOptionHelps(List<Node> layers) {
+    boolean dynamic = subject.recipe().mode() == Mode.DYNAMIC;
+    return layers.stream()
+        .allMatch(
+            node ->
+                subject.hasOneUse(node.input(1))
+                    && !(dynamic && node.is("Conv"))
+                    && !(!dynamic && node.is("MatMul") && subject.model().opset() >= 21));
   }
 
   /** ONNX Runtime turns the int8 activations of a QDQ file into uint8. */

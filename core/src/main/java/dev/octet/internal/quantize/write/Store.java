@@ -97,8 +97,10 @@ final class Store {
     }
     Shape shape = perChannel ? Shape.of(steps.length) : Shape.SCALAR;
     String name = node.input(2) + "_quantized";
+    NdArray stored = Biases.quantize(bias, steps);
+    weight.ifPresent(known -> Biases.cut(stored.ints(), known));
     return new Operand(
-        editor.constant(name, Biases.quantize(bias, steps)),
+        editor.constant(name, stored),
         editor.constant(name + "_scale", NdArray.wrap(DataType.FLOAT32, shape, steps)),
         "");
   }
