@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -182,6 +183,15 @@ class SamplesTest {
                 .withPreprocessing(Preprocessing.imagenet())
                 .samples(taking(1), array(counting(0, 1))),
         "applies to images");
+  }
+
+  @Test
+  void aFailedPassDoesNotStartOver() {
+    Tensor spoiled = Tensor.ofFloats(new float[] {0, Float.NaN, 2}, 3, 1);
+    Iterator<Map<String, Tensor>> pass = READER.samples(taking(-1, 1), array(spoiled)).iterator();
+    assertThat(pass.next()).containsEntry("x", counting(0, 1, 1));
+    refused(pass::next, "NaN");
+    refused(pass::next, "NaN");
   }
 
   @Test

@@ -31,6 +31,9 @@ import dev.octet.internal.onnx.proto.TypeProto;
 import dev.octet.internal.onnx.proto.ValueInfoProto;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -79,6 +82,15 @@ class RoundTripTest {
     Onnx.writeWithSideFile(Onnx.read(file), folder.resolve("side.onnx"));
     assertThat(Onnx.files(folder.resolve("side.onnx"))).hasSize(2);
     assertThat(file).hasBinaryContent(written(Onnx.read(folder.resolve("side.onnx"))));
+  }
+
+  @Test
+  void readsAModelInsideAnArchive() throws IOException {
+    byte[] bytes = written(Onnx.read(unusualModel().toByteArray()));
+    try (FileSystem jar =
+        FileSystems.newFileSystem(folder.resolve("app.jar"), Map.of("create", "true"))) {
+      assertThat(written(Onnx.read(Files.write(jar.getPath("m.onnx"), bytes)))).isEqualTo(bytes);
+    }
   }
 
   @Test

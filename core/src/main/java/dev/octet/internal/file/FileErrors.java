@@ -30,6 +30,9 @@ public final class FileErrors {
       throw describe(e).at(place.toString());
     } catch (OctetException e) {
       throw e.at(place.toString());
+    } catch (UnsupportedOperationException e) {
+      throw new OctetException(
+          place + ": this kind of file system is not supported; use an ordinary folder", e);
     } catch (OutOfMemoryError e) {
       throw Budget.heapTooSmall(0).at(place.toString());
     }

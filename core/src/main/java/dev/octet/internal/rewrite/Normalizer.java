@@ -75,9 +75,7 @@ public final class Normalizer {
     if (graph.outputs().isEmpty()) {
       throw new OctetException("the graph has no outputs");
     }
-    if (graph.outputNames().contains("") || graph.inputNames().contains("")) {
-      throw new OctetException("an input or output of the graph has no name");
-    }
+
     return model
         .withGraph(graph)
         .withFunctions(List.of())
@@ -110,6 +108,9 @@ public final class Normalizer {
     if (Set.copyOf(graph.inputNames()).size() < graph.inputs().size()
         || graph.inputNames().contains("")) {
       throw new OctetException("the graph's inputs need distinct names: " + graph.inputNames());
+    }
+    if (graph.outputNames().contains("")) {
+      throw new OctetException("an output of the graph has no name");
     }
     for (String name : graph.definitions()) {
       boolean keeps = scope.prefix().isEmpty() && claimed.add(name);

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the pieces of one entry in order. */
 final class PieceReader {
@@ -16,6 +17,7 @@ final class PieceReader {
   private final Map<String, NdArray> shared = new HashMap<>();
   private final Map<String, StoredArray.Slices> open = new HashMap<>();
   private int position;
+  private @Nullable OctetException failure;
 
   PieceReader(Cut cut, boolean refuseNan) {
     this.cut = cut;
@@ -31,12 +33,17 @@ final class PieceReader {
   }
 
   Map<String, NdArray> next() {
+    // The streams have lost their place, so going on would give the wrong samples.
+    if (failure != null) {
+      throw failure;
+    }
     Map<String, NdArray> piece = new LinkedHashMap<>();
     try {
       for (Cut.Part part : cut.parts()) {
         piece.put(part.fit().name(), FileErrors.at(part.array().place(), () -> read(part)));
       }
     } catch (OctetException e) {
+      failure = e;
       close();
       throw e;
     }

@@ -40,7 +40,9 @@ public final class FileKinds {
           new Kind("\\x89HDF", "this is a Keras or HDF5 file" + EXPORT),
           new Kind("GGUF", "this is a GGUF model" + EXPORT),
           new Kind(".{4}\\x00{4}\\{\"", "this is a safetensors file, which has no graph" + EXPORT),
-          new Kind("\\x89PNG|\\xFF\\xD8\\xFF", "this is an image"),
+          new Kind(
+              "\\x89PNG|\\xFF\\xD8\\xFF",
+              "this is an image, which as a sample must be named .png or .jpg"),
           new Kind("\\s*\\{\\s*\"", "this is JSON text, perhaps a server's error message"));
 
   private FileKinds() {}

@@ -11,6 +11,7 @@ import dev.octet.internal.onnx.proto.ModelProto;
 import dev.octet.internal.tensor.Budget;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,7 +57,8 @@ public final class ModelReader {
     FileErrors.requireFile(file);
     byte[] head;
     try (InputStream in = Files.newInputStream(file)) {
-      if (!Files.isRegularFile(file)) {
+      // Neither a pipe nor an entry of an archive can be read at chosen places.
+      if (!Files.isRegularFile(file) || !file.getFileSystem().equals(FileSystems.getDefault())) {
         return parse(readAll(in, limits), limits);
       }
       head = in.readNBytes(FileKinds.HEAD_BYTES);
