@@ -45,9 +45,6 @@ public interface TileKernels {
   /** Zeroes a block of sums, in whole vectors. */
   void clear(int[] sums, int offset, int rows, int columns);
 
-  /** Zeroes a range, in whole vectors. */
-  void clear(short[] panel, int offset, int count);
-
   /** Multiplies four rows by a strip in 16 bits. The caller has proved that every sum fits. */
   void multiplyNarrow(
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset);

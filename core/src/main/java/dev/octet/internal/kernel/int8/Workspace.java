@@ -13,6 +13,7 @@ final class Workspace {
   private static final long REALIGN_AFTER = 200_000_000;
 
   private static final int PROBE_ROWS = 16;
+  private static final Strip PROBE = new Strip(new byte[PANEL_SIZE], new short[SPARSE_WIDTH], new int[0], new int[0]);
 
   final Sums sums = new Sums();
   final WideRows wide = new WideRows();
@@ -51,7 +52,7 @@ final class Workspace {
     workSinceAligned = 0;
     int vectorBytes = tiles.lanes() * Integer.BYTES;
     int panelBytes =
-        Alignment.quickest(vectorBytes, at -> tiles.clear(panel, at / Short.BYTES, PANEL_SIZE));
+        Alignment.quickest(vectorBytes, at -> tiles.widenStrip(PROBE, 0, SPARSE_DEPTH, panel, at / Short.BYTES, SPARSE_WIDTH));
     int sumBytes =
         Alignment.quickest(
             vectorBytes,

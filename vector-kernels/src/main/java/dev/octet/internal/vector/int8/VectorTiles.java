@@ -55,13 +55,6 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void clear(short[] panel, int offset, int count) {
-    for (int at = offset; at < offset + count; at += SHORT_LANES) {
-      ShortVector.zero(SHORTS).intoArray(panel, at);
-    }
-  }
-
-  @Override
   public void multiplyNarrow(
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset) {
     DenseTiles.multiplyNarrow(pairs, row, panel, panelOffset, depth, sums, offset);

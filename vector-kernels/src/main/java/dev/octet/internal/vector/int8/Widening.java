@@ -71,7 +71,9 @@ final class Widening {
         IntVector bit = IntVector.fromArray(INTS, CHANNEL_BITS, lane);
         summary = summary.add(units).add(units.min(1).mul(bit));
       }
-      int total = summary.reduceLanes(ADD);
+      // x86 reduces longs in half the instructions of ints.
+      long halves = summary.reinterpretAsLongs().reduceLanes(ADD);
+      int total = (int) (halves + (halves >>> Integer.SIZE));
       norm += total & 0xFFFF;
       nonzero |= (long) (total >>> Short.SIZE) << group * GROUP;
       target.norms[slot * WideRows.NORMS + group + 1] = norm;
