@@ -9,6 +9,7 @@ import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.f32.FloatKernels;
+import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.kernel.f32.ProductKernels;
 import dev.octet.internal.kernel.f32.SoftmaxRows;
 import dev.octet.internal.kernel.int8.Rehearsal;
@@ -19,7 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Gets the vector kernels that a quantized model needs compiled while it loads.
+ * Gets the vector kernels that a model needs compiled while it loads.
  *
  * <p>Until the JIT has compiled a kernel it runs about a hundred times slower, and a first run
  * would wait for each one in turn.
@@ -42,6 +43,7 @@ final class WarmUp {
     IMAGES,
     DEPTHWISE,
     MATRICES,
+    FLOAT_PRODUCTS,
     ATTENTION
   }
 
@@ -73,7 +75,13 @@ final class WarmUp {
         default -> {}
       }
     }
-    return parts.contains(Part.PRODUCTS) ? parts : Set.of();
+    if (!parts.contains(Part.PRODUCTS)) {
+      parts.retainAll(Set.of(Part.ATTENTION));
+    }
+    if (!parts.contains(Part.PRODUCTS) || parts.contains(Part.ATTENTION)) {
+      parts.add(Part.FLOAT_PRODUCTS);
+    }
+    return parts;
   }
 
   private static boolean isGrouped(Node node) {
@@ -90,6 +98,7 @@ final class WarmUp {
             case IMAGES -> rehearsal.images().values();
             case DEPTHWISE -> rehearsal.depthwise().values();
             case MATRICES -> rehearsal.matrices().values();
+            case FLOAT_PRODUCTS -> floatProducts(kernels.f32().products());
             case ATTENTION -> attention(kernels.f32());
           };
       for (Runnable call : calls) {
@@ -100,18 +109,23 @@ final class WarmUp {
     }
   }
 
-  /** Returns the float kernels that lie between a transformer's integer products. */
-  private static List<Runnable> attention(FloatKernels kernels) {
+  private static List<Runnable> floatProducts(ProductKernels products) {
     float[] x = new float[STRIP_ROWS * LEFT_STRIDE];
     float[] y = new float[x.length];
-    ProductKernels products = kernels.products();
     int width = products.panelWidth();
+    return List.of(() -> products.multiply(x, 0, 3, STRIP_ROWS, x, 0, 0, width, 1, true, y, 0));
+  }
+
+  /** Returns the float kernels that lie between a transformer's products. */
+  private static List<Runnable> attention(FloatKernels kernels) {
+    float[] x = new float[LEFT_STRIDE];
+    float[] y = new float[x.length];
     SoftmaxRows rows = new SoftmaxRows(kernels, Match.AVX512);
     return List.of(
-        () -> products.multiply(x, 0, 3, STRIP_ROWS, x, 0, 0, width, 1, true, y, 0),
         () -> kernels.functions().gelu(x, 0, y, 0, ROW),
         () -> rows.softmax(x, 0, y, 0, ROW),
         () -> kernels.rows().add(x, 0, x, 0, y, 0, ROW),
+        () -> kernels.rows().runningMoments(x, 2, 0, Moments.ROWS, y),
         () -> kernels.rows().normalize(x, 0, 0, 1, x, 0, y, 0, ROW));
   }
 }

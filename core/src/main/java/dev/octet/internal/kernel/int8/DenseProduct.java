@@ -173,7 +173,8 @@ final class DenseProduct implements BlockProduct {
       hasFloatRows = true;
     }
     if (!hasFloatPanel) {
-      tiles.widenStrip(strip, weights.row(tap, channel), depth, space.floatPanel);
+      tiles.widenStrip(
+          strip, weights.row(tap, channel), depth, space.floatPanel, space.floatOffset);
       hasFloatPanel = true;
     }
     Sums sums = space.sums;
@@ -187,7 +188,7 @@ final class DenseProduct implements BlockProduct {
             (floatSlot + row) * DENSE_DEPTH + k,
             count,
             space.floatPanel,
-            (half * DENSE_DEPTH + k) * halfWidth,
+            space.floatOffset + (half * DENSE_DEPTH + k) * halfWidth,
             Math.min(stretch, to - k),
             sums.values,
             sums.offset + row * Sums.STRIDE + column + half * halfWidth,

@@ -8,7 +8,6 @@ import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.kernel.Workers;
 import dev.octet.internal.math.ByteScale;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A convolution with one filter for each channel, over one or two axes.
@@ -137,12 +136,17 @@ final class DepthwiseConvolution implements Convolution {
       Sums sums = space.sums;
       TileKernels tiles = kernels.tiles();
       int start = rows.start(firstRow);
-      float[] wide = scratch.floats(0, Math.multiplyExact(y.span(lines) * x.stride, pitch));
+      int size = Math.multiplyExact(y.span(lines) * x.stride, pitch);
+      // The workspace's panel is aligned, which the tile, being all loads, needs.
+      float[] wide =
+          size <= Workspace.PANEL_SIZE
+              ? space.floatPanel
+              : scratch.floats(0, space.floatOffset + size);
       for (int group = fromGroup; group < toGroup; group++) {
         int channel = firstChannel(group);
-        widen(tiles, start + channel, lines, pixels, wide);
+        widen(start + channel, lines, pixels, wide, space.floatOffset);
         for (int line = 0; line < lines; line++) {
-          int from = line * y.stride * x.stride * pitch;
+          int from = space.floatOffset + line * y.stride * x.stride * pitch;
           int to = sums.offset + line * width * Sums.STRIDE + channel - firstColumn;
           if (tiles == null) {
             sumPortably(wide, from, pixels, groups[group], sums.values, to);
@@ -160,14 +164,14 @@ final class DepthwiseConvolution implements Convolution {
       sums.offset = offset;
     }
 
-    private void widen(
-        @Nullable TileKernels tiles, int start, int lines, int pixels, float[] wide) {
+    private void widen(int start, int lines, int pixels, float[] wide, int offset) {
+      TileKernels tiles = kernels.tiles();
       int step = x.stride * channels;
       for (int remainder = 0; remainder < x.stride; remainder++) {
         int count = ceilDiv(x.span(pixels) - remainder, x.stride);
         for (int line = 0; line < y.span(lines); line++) {
           int from = start + (line * x.padded + remainder) * channels;
-          int to = (line * x.stride + remainder) * pitch;
+          int to = offset + (line * x.stride + remainder) * pitch;
           if (tiles == null) {
             widenPortably(from, step, count, wide, to);
           } else {

@@ -76,7 +76,7 @@ public final class Rehearsal {
         "float tile",
         () -> tiles.multiplyFloats(wide.floats, 0, ROWS, floats, 0, DEPTH, sums.values, 0, 0));
     calls.put("rows to floats", () -> tiles.widenToFloats(rows, zeros, 0, count, wide));
-    calls.put("float panel", () -> tiles.widenStrip(strip, 0, 2, space.floatPanel));
+    calls.put("float panel", () -> tiles.widenStrip(strip, 0, 2, space.floatPanel, 0));
     calls.put("requantize", () -> stage.write(sums, kernels));
     calls.put("add", () -> kernels.add(bytes, bytes, bytes, 0, count, addition));
     calls.put(

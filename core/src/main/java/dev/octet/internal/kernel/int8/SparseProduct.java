@@ -17,6 +17,7 @@ final class SparseProduct implements BlockProduct {
   private static final int GROUPS = SPARSE_DEPTH / GROUP;
   private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(GROUPS);
 
+  private static final long GROUP_BITS = (1L << GROUP) - 1;
   private static final int SIGN = Long.SIZE - 1;
 
   /** Activations whose magnitudes add up to this keep any sum within 16 bits. */
@@ -150,7 +151,7 @@ final class SparseProduct implements BlockProduct {
     long failsLow = cutsLow & (limits[4] - first | limits[5] - (second - first));
     long failsHigh = cutsHigh & (limits[6] - (third - second) | limits[7] - (fourth - third));
     if ((failsLow | failsHigh) < 0) {
-      listByMagnitude(row, mask, sum);
+      listByGroup(slot, groups, sum);
       return;
     }
     long quarter = mask & cutsLow & -1L >>> 3 * GROUP;
@@ -160,6 +161,17 @@ final class SparseProduct implements BlockProduct {
     stretches.add(half ^ quarter, row, sum);
     stretches.add(mask ^ half ^ last, row, sum);
     stretches.add(last, row, sum);
+  }
+
+  private void listByGroup(int slot, int groups, int sum) {
+    for (int group = 0; group < groups; group++) {
+      long mask = wide.masks[slot] & GROUP_BITS << group * GROUP;
+      if (wide.norm(slot, group, group + 1) <= limits[GROUPS + group]) {
+        stretches.add(mask, slot * SPARSE_DEPTH, sum);
+      } else {
+        listByMagnitude(slot * SPARSE_DEPTH, mask, sum);
+      }
+    }
   }
 
   /** Where not even one group's norm is small enough, a few large values at a time still fit. */

@@ -40,7 +40,7 @@ public interface TileKernels {
   void widenStrip(Strip strip, int first, int depth, short[] panel, int offset, int stride);
 
   /** Writes the two halves of a strip as two panels, {@link #DENSE_DEPTH} rows apart. */
-  void widenStrip(Strip strip, int first, int depth, float[] panel);
+  void widenStrip(Strip strip, int first, int depth, float[] panel, int offset);
 
   /** Zeroes a block of sums, in whole vectors. */
   void clear(int[] sums, int offset, int rows, int columns);

@@ -7,19 +7,21 @@ import dev.octet.internal.kernel.Scratch;
 
 /** One thread's buffers for integer products, and the block of rows that it is working on. */
 final class Workspace {
-  private static final int PANEL_SIZE = SPARSE_DEPTH * SPARSE_WIDTH;
+  static final int PANEL_SIZE = SPARSE_DEPTH * SPARSE_WIDTH;
 
   /** The multiply-adds after which a collector may have moved the buffers: a few milliseconds. */
   private static final long REALIGN_AFTER = 200_000_000;
 
   private static final int PROBE_ROWS = 16;
-  private static final Strip PROBE = new Strip(new byte[PANEL_SIZE], new short[SPARSE_WIDTH], new int[0], new int[0]);
+  private static final Strip PROBE =
+      new Strip(new byte[PANEL_SIZE], new short[SPARSE_WIDTH], new int[0], new int[0]);
 
   final Sums sums = new Sums();
   final WideRows wide = new WideRows();
   final short[] panel = new short[PANEL_SIZE + Alignment.SLACK_BYTES / Short.BYTES];
-  final float[] floatPanel = new float[PANEL_SIZE];
+  final float[] floatPanel = new float[PANEL_SIZE + Alignment.SLACK_BYTES / Float.BYTES];
   int panelOffset;
+  int floatOffset;
 
   /** Where each row of the block starts in its source. */
   final int[] starts = new int[Sums.ROWS];
@@ -52,12 +54,19 @@ final class Workspace {
     workSinceAligned = 0;
     int vectorBytes = tiles.lanes() * Integer.BYTES;
     int panelBytes =
-        Alignment.quickest(vectorBytes, at -> tiles.widenStrip(PROBE, 0, SPARSE_DEPTH, panel, at / Short.BYTES, SPARSE_WIDTH));
+        Alignment.quickest(
+            vectorBytes,
+            at -> tiles.widenStrip(PROBE, 0, SPARSE_DEPTH, panel, at / Short.BYTES, SPARSE_WIDTH));
     int sumBytes =
         Alignment.quickest(
             vectorBytes,
             at -> tiles.clear(sums.values, at / Integer.BYTES, PROBE_ROWS, Sums.COLUMNS));
+    int floatBytes =
+        Alignment.quickest(
+            vectorBytes,
+            at -> tiles.widenStrip(PROBE, 0, SPARSE_DEPTH, floatPanel, at / Float.BYTES));
     panelOffset = panelBytes / Short.BYTES;
+    floatOffset = floatBytes / Float.BYTES;
     sums.offset = sumBytes / Integer.BYTES;
   }
 }

@@ -37,23 +37,19 @@ final class DenseTiles {
     ShortVector s30 = s00;
     ShortVector s31 = s00;
     int origin = panelOffset - row * STRIP;
-for (int k = row; k < row + depth; k++) {
+    for (int k = row; k < row + depth; k++) {
       ShortVector w0 = ShortVector.fromArray(SHORTS, panel, k * STRIP + origin);
-      ShortVector w1 =
-          ShortVector.fromArray(SHORTS, panel, k * STRIP + origin + SHORT_LANES);
+      ShortVector w1 = ShortVector.fromArray(SHORTS, panel, k * STRIP + origin + SHORT_LANES);
       ShortVector a0 = IntVector.broadcast(INTS, pairs[k]).reinterpretAsShorts();
       s00 = s00.add(a0.mul(w0));
       s01 = s01.add(a0.mul(w1));
-      ShortVector a1 =
-          IntVector.broadcast(INTS, pairs[k + DENSE_DEPTH]).reinterpretAsShorts();
+      ShortVector a1 = IntVector.broadcast(INTS, pairs[k + DENSE_DEPTH]).reinterpretAsShorts();
       s10 = s10.add(a1.mul(w0));
       s11 = s11.add(a1.mul(w1));
-      ShortVector a2 =
-          IntVector.broadcast(INTS, pairs[k + 2 * DENSE_DEPTH]).reinterpretAsShorts();
+      ShortVector a2 = IntVector.broadcast(INTS, pairs[k + 2 * DENSE_DEPTH]).reinterpretAsShorts();
       s20 = s20.add(a2.mul(w0));
       s21 = s21.add(a2.mul(w1));
-      ShortVector a3 =
-          IntVector.broadcast(INTS, pairs[k + 3 * DENSE_DEPTH]).reinterpretAsShorts();
+      ShortVector a3 = IntVector.broadcast(INTS, pairs[k + 3 * DENSE_DEPTH]).reinterpretAsShorts();
       s30 = s30.add(a3.mul(w0));
       s31 = s31.add(a3.mul(w1));
     }
@@ -141,10 +137,9 @@ for (int k = row; k < row + depth; k++) {
     FloatVector s30 = s00;
     FloatVector s31 = s00;
     int origin = panelOffset - row * SHORT_LANES;
-for (int k = row; k < row + depth; k++) {
+    for (int k = row; k < row + depth; k++) {
       FloatVector w0 = FloatVector.fromArray(FLOATS, panel, k * SHORT_LANES + origin);
-      FloatVector w1 =
-          FloatVector.fromArray(FLOATS, panel, k * SHORT_LANES + origin + LANES);
+      FloatVector w1 = FloatVector.fromArray(FLOATS, panel, k * SHORT_LANES + origin + LANES);
       FloatVector a0 = FloatVector.broadcast(FLOATS, floats[k]);
       s00 = a0.fma(w0, s00);
       s01 = a0.fma(w1, s01);

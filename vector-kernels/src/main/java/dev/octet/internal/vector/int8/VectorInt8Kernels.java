@@ -199,24 +199,30 @@ public final class VectorInt8Kernels implements Int8Kernels {
   /** Apart from the choice of a tail, so that the first tail does not undo its compilation. */
   private static void requantize(Sums sums, OutputStage.Requantized stage, int count) {
     int[] values = sums.values;
-    int[] biases = stage.biases();
-    float[] multipliers = stage.multipliers();
     byte[] out = stage.out();
     int zeroPoint = stage.scale().zeroPoint();
     int least = ROUNDER_BITS + stage.scale().min() - zeroPoint;
     int greatest = ROUNDER_BITS + stage.scale().max() - zeroPoint;
-    int first = sums.firstColumn;
-    for (int row = 0; row < sums.rows; row++) {
-      int source = sums.offset + row * STRIDE - first;
-      int target = stage.offset() + (sums.firstRow + row) * stage.stride();
-      for (int i = first; i < first + count; i += LANES) {
-        IntVector sum =
-            IntVector.fromArray(INTS, values, source + i).add(IntVector.fromArray(INTS, biases, i));
-        FloatVector steps =
-            ((FloatVector) sum.convert(I2F, 0)).mul(FloatVector.fromArray(FLOATS, multipliers, i));
-        IntVector value =
-            steps.add(ROUNDER).reinterpretAsInts().max(least).min(greatest).add(zeroPoint);
-        ((ByteVector) value.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, target + i);
+    int stride = stage.stride();
+    // Two vectors of columns go down all the rows; at an odd end the second repeats the first.
+    for (int left = 0; left < count; left += 2 * LANES) {
+      int second = left + LANES < count ? LANES : 0;
+      int column = sums.firstColumn + left;
+      IntVector bias0 = IntVector.fromArray(INTS, stage.biases(), column);
+      IntVector bias1 = IntVector.fromArray(INTS, stage.biases(), column + second);
+      FloatVector factor0 = FloatVector.fromArray(FLOATS, stage.multipliers(), column);
+      FloatVector factor1 = FloatVector.fromArray(FLOATS, stage.multipliers(), column + second);
+      int to = stage.offset() + sums.firstRow * stride + column;
+      int end = sums.offset + left + sums.rows * STRIDE;
+      for (int from = sums.offset + left; from < end; from += STRIDE, to += stride) {
+        IntVector sum0 = IntVector.fromArray(INTS, values, from).add(bias0);
+        IntVector sum1 = IntVector.fromArray(INTS, values, from + second).add(bias1);
+        FloatVector steps0 = ((FloatVector) sum0.convert(I2F, 0)).mul(factor0).add(ROUNDER);
+        FloatVector steps1 = ((FloatVector) sum1.convert(I2F, 0)).mul(factor1).add(ROUNDER);
+        IntVector value0 = steps0.reinterpretAsInts().max(least).min(greatest).add(zeroPoint);
+        IntVector value1 = steps1.reinterpretAsInts().max(least).min(greatest).add(zeroPoint);
+        ((ByteVector) value0.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, to);
+        ((ByteVector) value1.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, to + second);
       }
     }
   }

@@ -5,7 +5,6 @@ import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
-import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 
 import dev.octet.internal.kernel.int8.Rows;
@@ -14,7 +13,6 @@ import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.TileKernels;
 import dev.octet.internal.kernel.int8.WideRows;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.ShortVector;
 
 /** The register tiles on the Vector API. */
 final class VectorTiles implements TileKernels {
@@ -39,8 +37,8 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void widenStrip(Strip strip, int first, int depth, float[] panel) {
-    Widening.strip(strip, first, depth, panel);
+  public void widenStrip(Strip strip, int first, int depth, float[] panel, int offset) {
+    Widening.strip(strip, first, depth, panel, offset);
   }
 
   @Override

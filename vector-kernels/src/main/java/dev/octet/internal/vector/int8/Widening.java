@@ -53,7 +53,6 @@ final class Widening {
     }
   }
 
-  /** One reduction gives a group's norm in its lower half and its mask in its upper. */
   private static void rowToPairs(
       byte[] data, int start, int groups, int mask, int zeroPoint, WideRows target, int slot) {
     int[] pairs = target.pairs;
@@ -61,49 +60,74 @@ final class Widening {
     int norm = 0;
     long nonzero = 0;
     for (int group = 0; group < groups; group++) {
-      IntVector summary = IntVector.zero(INTS);
-      for (int lane = 0; lane < GROUP; lane += LANES) {
-        int channel = group * GROUP + lane;
-        ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, start + channel);
-        IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
-        value.and(0xFFFF).or(value.lanewise(LSHL, Short.SIZE)).intoArray(pairs, offset + channel);
-        IntVector units = value.mul(value).add(WideRows.NORM_UNIT - 1).lanewise(LSHR, NORM_SHIFT);
-        IntVector bit = IntVector.fromArray(INTS, CHANNEL_BITS, lane);
-        summary = summary.add(units).add(units.min(1).mul(bit));
+      int from = start + group * GROUP;
+      int to = offset + group * GROUP;
+      long halves = vectorToPairs(data, from, mask, zeroPoint, pairs, to, 0);
+      if (LANES < GROUP) {
+        halves += vectorToPairs(data, from, mask, zeroPoint, pairs, to, LANES);
       }
-      // x86 reduces longs in half the instructions of ints.
-      long halves = summary.reinterpretAsLongs().reduceLanes(ADD);
-      int total = (int) (halves + (halves >>> Integer.SIZE));
-      norm += total & 0xFFFF;
-      nonzero |= (long) (total >>> Short.SIZE) << group * GROUP;
+      if (2 * LANES < GROUP) {
+        halves += vectorToPairs(data, from, mask, zeroPoint, pairs, to, 2 * LANES);
+        halves += vectorToPairs(data, from, mask, zeroPoint, pairs, to, 3 * LANES);
+      }
+      int summary = (int) (halves + (halves >>> Integer.SIZE));
+      norm += summary & 0xFFFF;
+      nonzero |= (long) (summary >>> Short.SIZE) << group * GROUP;
       target.norms[slot * WideRows.NORMS + group + 1] = norm;
     }
     target.masks[slot] = nonzero;
   }
 
+  /**
+   * Returns two ints whose sum has the channels' norm in its lower half and their mask in its
+   * upper. x86 reduces longs in half the instructions of ints.
+   */
+  private static long vectorToPairs(
+      byte[] data, int from, int mask, int zeroPoint, int[] pairs, int to, int lane) {
+    ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, from + lane);
+    IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
+    value.and(0xFFFF).or(value.lanewise(LSHL, Short.SIZE)).intoArray(pairs, to + lane);
+    IntVector units = value.mul(value).add(WideRows.NORM_UNIT - 1).lanewise(LSHR, NORM_SHIFT);
+    IntVector bits = units.min(1).mul(IntVector.fromArray(INTS, CHANNEL_BITS, lane));
+    return units.add(bits).reinterpretAsLongs().reduceLanes(ADD);
+  }
+
   static void toFloats(Rows source, int[] starts, int shift, int channels, WideRows target) {
+    int padded = (channels + GROUP - 1) / GROUP * GROUP;
     int mask = source.scale().mask();
     int zeroPoint = source.scale().zeroPoint();
-    byte[] data = source.data();
     for (int i = 0; i < target.slots; i++) {
+      byte[] data = source.data();
       int start = starts[i] + shift;
+      if (start > data.length - padded - OVERREAD) {
+        data = copyOfEnd(data, start, target);
+        start = 0;
+      }
       int offset = (target.firstSlot + i) * DENSE_DEPTH;
-      if (start <= data.length - channels - FEW_BYTES.length()) {
-        rowToFloats(data, start, channels, mask, zeroPoint, target.floats, offset);
-      } else {
-        byte[] copy = copyOfEnd(data, start, target);
-        rowToFloats(copy, 0, channels, mask, zeroPoint, target.floats, offset);
+      for (int channel = 0; channel < padded; channel += GROUP) {
+        groupToFloats(data, start + channel, mask, zeroPoint, target.floats, offset + channel);
       }
     }
   }
 
-  private static void rowToFloats(
-      byte[] data, int start, int channels, int mask, int zeroPoint, float[] out, int offset) {
-    for (int channel = 0; channel < channels; channel += LANES) {
-      ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, start + channel);
-      IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
-      ((FloatVector) value.convert(I2F, 0)).intoArray(out, offset + channel);
+  /** Spelled out, because setting up a loop of two trips costs more than the trips. */
+  private static void groupToFloats(
+      byte[] data, int from, int mask, int zeroPoint, float[] out, int to) {
+    vectorToFloats(data, from, mask, zeroPoint, out, to);
+    if (LANES < GROUP) {
+      vectorToFloats(data, from + LANES, mask, zeroPoint, out, to + LANES);
     }
+    if (2 * LANES < GROUP) {
+      vectorToFloats(data, from + 2 * LANES, mask, zeroPoint, out, to + 2 * LANES);
+      vectorToFloats(data, from + 3 * LANES, mask, zeroPoint, out, to + 3 * LANES);
+    }
+  }
+
+  private static void vectorToFloats(
+      byte[] data, int from, int mask, int zeroPoint, float[] out, int to) {
+    ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, from);
+    IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
+    ((FloatVector) value.convert(I2F, 0)).intoArray(out, to);
   }
 
   /** Whole vectors would read past the array here, so they read a copy with room to spare. */
@@ -119,12 +143,8 @@ final class Widening {
     int zeroPoint = scale.zeroPoint();
     int last = start + (pixels - 1) * step;
     int whole = OVERREAD > 0 && last + GROUP + OVERREAD > data.length ? pixels - 1 : pixels;
-    for (int pixel = 0, from = start; pixel < whole; pixel++, from += step) {
-      for (int lane = 0; lane < GROUP; lane += LANES) {
-        ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, from + lane);
-        IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
-        ((FloatVector) value.convert(I2F, 0)).intoArray(out, pixel * GROUP + (offset + lane));
-      }
+    for (int to = offset, from = start; to < offset + whole * GROUP; to += GROUP, from += step) {
+      groupToFloats(data, from, mask, zeroPoint, out, to);
     }
     for (int channel = 0; whole < pixels && channel < GROUP; channel++) {
       out[offset + whole * GROUP + channel] = scale.steps(data[last + channel]);
@@ -143,7 +163,7 @@ final class Widening {
     }
   }
 
-  static void strip(Strip strip, int first, int depth, float[] panel) {
+  static void strip(Strip strip, int first, int depth, float[] panel, int offset) {
     byte[] values = strip.values();
     for (int half = 0; half < 2; half++) {
       ShortVector zeros = ShortVector.fromArray(SHORTS, strip.zeroPoints(), half * SHORT_LANES);
@@ -152,7 +172,7 @@ final class Widening {
         ShortVector row =
             ByteVector.fromArray(BYTES, values, (first + k) * STRIP).reinterpretAsShorts();
         IntVector two = row.lanewise(LSHL, lift).lanewise(ASHR, 8).sub(zeros).reinterpretAsInts();
-        int to = (half * DENSE_DEPTH + k) * SHORT_LANES;
+        int to = k * SHORT_LANES + (offset + half * DENSE_DEPTH * SHORT_LANES);
         ((FloatVector) two.lanewise(LSHL, 16).lanewise(ASHR, 16).convert(I2F, 0))
             .intoArray(panel, to);
         ((FloatVector) two.lanewise(ASHR, 16).convert(I2F, 0)).intoArray(panel, to + LANES);
