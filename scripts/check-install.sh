@@ -30,6 +30,12 @@ install_package() {
 install_clone() {
   git clone --quiet "file://$root" "$work/clone"
   (cd "$work/clone" && maven install -DskipTests -pl dist -am)
+  if [[ -n $(git -C "$root" status --porcelain) ]]; then
+    echo "SKIPPED: comparing the two builds, because the checkout has changes that the clone lacks"
+  else
+    cmp "$root/dist/target/octet.jar" "$work/clone/dist/target/octet.jar" || fail "the build is not reproducible"
+    echo "The clone builds the same JAR, byte for byte"
+  fi
   rm -rf "$work/clone" "$repository"/dev/octet/octet-*
   local kind
   for kind in sources javadoc; do
