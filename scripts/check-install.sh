@@ -68,7 +68,10 @@ use() {
 # The commands that the demo prints must work as printed.
 follow_demo() {
   mkdir "$work/demo"
-  (cd "$work/demo" && "$root/octet" demo | sed -n '/step by step/,$p' | tail -n +2 >steps.sh && bash -e steps.sh >/dev/null)
+  "$root/octet" demo | tee "$work/demo.txt"
+  grep -q '^On the vector-' "$work/demo.txt" || fail "the demo did not run on the vector kernels"
+  grep -qE 'accuracy +9[0-9.]+% +9[0-9.]+%' "$work/demo.txt" || fail "the demo's accuracy is below 90%"
+  (cd "$work/demo" && sed '1,/step by step/d' ../demo.txt >steps.sh && bash -e steps.sh >/dev/null)
   [[ -s $work/demo/octet-demo/report.html ]] || fail "the demo's commands wrote no report"
   echo "The commands that the demo prints work"
 }

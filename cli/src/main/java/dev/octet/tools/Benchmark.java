@@ -6,6 +6,7 @@ import dev.octet.Session;
 import dev.octet.SessionOptions;
 import dev.octet.SessionStep;
 import dev.octet.Tensor;
+import dev.octet.internal.tools.JitClock;
 import dev.octet.internal.tools.RandomInputs;
 import java.time.Duration;
 import java.util.Comparator;
@@ -22,7 +23,7 @@ public final class Benchmark {
   /** Vector code is a hundred times slower until the JVM has compiled it, which takes seconds. */
   private static final Duration WARM_UP = Duration.ofSeconds(2);
 
-  private static final int MOST_EXTENSIONS = 16;
+  private static final int MOST_PERIODS = 24;
   private static final double STILL_FALLING = 0.9;
 
   private static final Duration LONGEST_DURATION = Duration.ofDays(1);
@@ -83,7 +84,7 @@ public final class Benchmark {
   }
 
   /**
-   * Sets the least warm-up, by default two seconds. It goes on while runs are still getting faster.
+   * Sets the least warm-up, by default two seconds. It goes on while the JVM is still compiling.
    */
   public Benchmark withWarmUp(Duration other) {
     if (other.isNegative() || other.compareTo(LONGEST_DURATION) > 0) {
@@ -153,14 +154,17 @@ public final class Benchmark {
     }
   }
 
+  /** Goes on until two periods in a row have brought neither faster runs nor much compiling. */
   private void warm(Session session, Map<String, Tensor> inputs) {
-    Duration half = warmUp.dividedBy(2);
-    double before = quantile(repeat(session, inputs, half), 0.5);
-    for (int extension = 0; extension < MOST_EXTENSIONS; extension++) {
-      double now = quantile(repeat(session, inputs, half), 0.5);
-      if (now > STILL_FALLING * before) {
-        return;
-      }
+    Duration period = warmUp.dividedBy(3);
+    double before = quantile(repeat(session, inputs, period), 0.5);
+    for (int periods = 0, calm = 0;
+        periods < MOST_PERIODS && calm < 2 && !warmUp.isZero();
+        periods++) {
+      Duration compiled = JitClock.read();
+      double now = quantile(repeat(session, inputs, period), 0.5);
+      boolean compiling = JitClock.read().minus(compiled).compareTo(period.dividedBy(10)) > 0;
+      calm = compiling || now < STILL_FALLING * before ? 0 : calm + 1;
       before = now;
     }
   }

@@ -50,7 +50,7 @@ final class BenchCommand extends Subcommand {
   @Option(
       names = "--warm-up",
       paramLabel = "S",
-      description = "The least warm-up (default: 2). It goes on while runs get faster.")
+      description = "The least warm-up (default: 2). It goes on while the JVM is still compiling.")
   double warmUp = 2;
 
   @Option(names = "--profile", description = "Also give the time of each step.")

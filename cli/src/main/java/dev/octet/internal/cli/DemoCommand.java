@@ -83,7 +83,10 @@ final class DemoCommand extends Subcommand {
                 done -> terminal().progress().update("Comparing", done, evaluation.size()))
             .compare(original, quantized, evaluation);
     Benchmark benchmark =
-        Benchmark.defaults().withSessionOptions(options).withDuration(TIMING).withWarmUp(TIMING);
+        Benchmark.defaults()
+            .withSessionOptions(options)
+            .withDuration(TIMING)
+            .withWarmUp(TIMING.multipliedBy(2));
     Benchmark.Result before = benchmark.run(original, evaluation.get(0));
     Benchmark.Result after = benchmark.run(quantized, evaluation.get(0));
     Comparison.Accuracy accuracy = comparison.accuracy().orElseThrow();

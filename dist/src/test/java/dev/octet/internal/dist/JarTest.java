@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -67,26 +68,36 @@ class JarTest {
   }
 
   @Test
-  void theDemoRunsOnTheVectorKernelsWithNoFlagAndNoWarning()
-      throws IOException, InterruptedException {
+  void runsOnTheVectorKernelsWithNoFlagAndNoWarning() throws IOException, InterruptedException {
+    Files.writeString(folder.resolve("recipe.yaml"), "mode: weights");
+
+    octet("demo --files-only -o .");
+    octet("quantize model.onnx --config recipe.yaml -o q.onnx");
+
+    assertThat(octet("bench q.onnx --seconds 0.001 --warm-up 0 --json"))
+        .contains("\"kernels\": \"vector-");
+  }
+
+  private String octet(String line) throws IOException, InterruptedException {
     Path log = folder.resolve("log.txt");
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process demo =
-        new ProcessBuilder(java, "-jar", JAR.toString(), "demo")
+    List<String> command =
+        Stream.concat(Stream.of(java, "-jar", JAR.toString()), Stream.of(line.split(" ", -1)))
+            .toList();
+    Process process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
     try {
-      assertThat(demo.waitFor(5, TimeUnit.MINUTES)).isTrue();
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
     } finally {
-      demo.destroyForcibly();
+      process.destroyForcibly();
     }
-
-    assertThat(log)
-        .content()
-        .contains("On the vector-")
-        .containsPattern("accuracy +9\\d\\.\\d% +9\\d\\.\\d%")
-        .doesNotContainIgnoringCase("warning");
-    assertThat(demo.exitValue()).isZero();
+    String output = Files.readString(log);
+    assertThat(process.exitValue()).as(output).isZero();
+    assertThat(output).doesNotContainIgnoringCase("warning");
+    return output;
   }
 }
