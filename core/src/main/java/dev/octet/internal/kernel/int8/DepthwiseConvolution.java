@@ -194,12 +194,24 @@ final class DepthwiseConvolution implements Convolution {
     private void sumPortably(
         float[] wide, int start, int pixels, float[] weights, int[] sums, int offset) {
       for (int pixel = 0; pixel < pixels; pixel++) {
-        for (int i = 0; i < GROUP; i++) {
-          float sum = 0;
+        for (int i = 0; i < GROUP; i += 4) {
+          float s0 = 0;
+          float s1 = 0;
+          float s2 = 0;
+          float s3 = 0;
           for (int tap = 0; tap < taps.length; tap++) {
-            sum += wide[start + pixel * GROUP + taps[tap] + i] * weights[tap * GROUP + i];
+            int x = start + pixel * GROUP + i + taps[tap];
+            int w = tap * GROUP + i;
+            s0 += wide[x] * weights[w];
+            s1 += wide[x + 1] * weights[w + 1];
+            s2 += wide[x + 2] * weights[w + 2];
+            s3 += wide[x + 3] * weights[w + 3];
           }
-          sums[offset + pixel * Sums.STRIDE + i] = (int) sum;
+          int at = offset + pixel * Sums.STRIDE + i;
+          sums[at] = (int) s0;
+          sums[at + 1] = (int) s1;
+          sums[at + 2] = (int) s2;
+          sums[at + 3] = (int) s3;
         }
       }
     }

@@ -14,8 +14,6 @@ public final class PackedWeights {
   /** The slots for the blocks of one dense depth: a binary tree over its groups, from index 1. */
   static final int BLOCKS = 2 * DENSE_DEPTH / GROUP;
 
-  private static final int PORTABLE_LANES = 8;
-
   final int taps;
   final int channels;
   final int columns;
@@ -53,7 +51,7 @@ public final class PackedWeights {
 
   static int lanes(Int8Kernels kernels) {
     TileKernels tiles = kernels.tiles();
-    return tiles == null ? PORTABLE_LANES : tiles.lanes();
+    return tiles == null ? PortableProduct.LANES : tiles.lanes();
   }
 
   int stripWidth() {

@@ -6,6 +6,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The kernels in plain Java. The vector kernels use them for what is left after whole vectors. */
 public final class PortableInt8Kernels implements Int8Kernels {
+  /**
+   * Adding this rounds a float below 2^22 to an integer, half to even, and leaves that in the low
+   * bits; larger ones stay in order.
+   */
+  public static final float ROUNDER = 0x1.8p23f;
+
+  public static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
+
+  /** {@link QuantMath#round} to eight bits, in a third of the time. */
+  private static byte round(float steps, int zeroPoint, int least) {
+    int bits = Float.isNaN(steps) ? 0 : Float.floatToRawIntBits(steps + ROUNDER);
+    int low = ROUNDER_BITS + least - zeroPoint;
+    return (byte) (Math.min(Math.max(bits, low), low + 0xFF) + zeroPoint);
+  }
+
   @Override
   public @Nullable TileKernels tiles() {
     return null;
@@ -43,8 +58,14 @@ public final class PortableInt8Kernels implements Int8Kernels {
   @Override
   public void add(
       byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Addition addition) {
+    int mask = addition.output().mask();
+    int least = addition.output().min();
+    float firstRatio = addition.firstRatio();
+    float secondRatio = addition.secondRatio();
+    float offset = addition.offset();
     for (int i = from; i < to; i++) {
-      out[i] = addition.apply(first[i], second[i]);
+      float partial = Math.fma((float) (second[i] & mask), secondRatio, offset);
+      out[i] = round(Math.fma((float) (first[i] & mask), firstRatio, partial), 0, least);
     }
   }
 
@@ -84,13 +105,15 @@ public final class PortableInt8Kernels implements Int8Kernels {
     byte[] out = stage.out();
     int[] biases = stage.biases();
     float[] multipliers = stage.multipliers();
-    ByteScale scale = stage.scale();
+    int zeroPoint = stage.scale().zeroPoint();
+    int least = stage.scale().min();
     int end = sums.firstColumn + sums.columns;
     for (int row = 0; row < sums.rows; row++) {
       int source = sums.offset + row * Sums.STRIDE - sums.firstColumn;
       int target = stage.offset() + (sums.firstRow + row) * stage.stride();
       for (int i = sums.firstColumn + skipped; i < end; i++) {
-        out[target + i] = scale.requantize(sums.values[source + i] + biases[i], multipliers[i]);
+        out[target + i] =
+            round((float) (sums.values[source + i] + biases[i]) * multipliers[i], zeroPoint, least);
       }
     }
   }

@@ -10,7 +10,12 @@ import java.util.Arrays;
  */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class PortableProduct implements BlockProduct {
-  private static final int DEPTH = 32;
+  /** The lanes that weights are packed for. */
+  static final int LANES = 8;
+
+  /** The rows of a panel, which then fits the first cache. */
+  private static final int DEPTH = 24;
+
   private static final int TERMS = 4;
 
   private final Workspace space;
@@ -18,6 +23,7 @@ final class PortableProduct implements BlockProduct {
   private final int[] channels = new int[DEPTH + TERMS];
   private int[][] panel = {};
   private int[][] totals = {};
+  private int length;
   private Rows rows;
   private PackedWeights weights;
 
@@ -43,53 +49,108 @@ final class PortableProduct implements BlockProduct {
       totals = new int[Sums.ROWS][Sums.COLUMNS];
     }
     Sums sums = space.sums;
-    for (int row = 0; row < sums.rows; row++) {
-      Arrays.fill(totals[row], 0, sums.columns, 0);
+    // A short loop is mostly its unvectorized ends, so few columns run down the rows instead.
+    boolean isTransposed = sums.rows >= 2 * sums.columns;
+    int lines = isTransposed ? sums.columns : sums.rows;
+    length = isTransposed ? sums.rows : sums.columns;
+    for (int line = 0; line < lines; line++) {
+      Arrays.fill(totals[line], 0, length, 0);
     }
     for (int tap = 0; tap < weights.taps; tap++) {
       for (int channel = 0; channel < weights.channels; channel += DEPTH) {
         int depth = Math.min(DEPTH, weights.channels - channel);
-        widenPanel(weights.row(tap, channel), depth);
-        for (int row = 0; row < sums.rows; row++) {
-          addRow(space.starts[row] + rows.taps()[tap] + channel, depth, totals[row]);
+        if (isTransposed) {
+          addByColumn(weights.row(tap, channel), rows.taps()[tap] + channel, depth);
+        } else {
+          addByRow(weights.row(tap, channel), rows.taps()[tap] + channel, depth);
         }
       }
     }
-    for (int row = 0; row < sums.rows; row++) {
-      System.arraycopy(totals[row], 0, sums.values, sums.offset + row * Sums.STRIDE, sums.columns);
+    for (int line = 0; line < lines; line++) {
+      store(line, isTransposed);
     }
   }
 
-  private void widenPanel(int first, int depth) {
-    int width = weights.stripWidth();
+  private void store(int line, boolean isColumn) {
+    Sums sums = space.sums;
+    int[] total = totals[line];
+    if (!isColumn) {
+      System.arraycopy(total, 0, sums.values, sums.offset + line * Sums.STRIDE, length);
+      return;
+    }
+    for (int row = 0; row < length; row++) {
+      sums.values[sums.offset + row * Sums.STRIDE + line] = total[row];
+    }
+  }
+
+  private void addByRow(int first, int shift, int depth) {
+    for (int column = 0; column < length; column++) {
+      readColumn(column, first, depth);
+      spread(column, depth);
+    }
+    for (int row = 0; row < space.sums.rows; row++) {
+      readRow(row, shift, depth);
+      add(depth, totals[row]);
+    }
+  }
+
+  private void addByColumn(int first, int shift, int depth) {
+    for (int row = 0; row < length; row++) {
+      readRow(row, shift, depth);
+      spread(row, depth);
+    }
     for (int column = 0; column < space.sums.columns; column++) {
-      Strip strip = weights.strips[(space.sums.firstColumn + column) / width];
-      int position = Strip.position(column % width, weights.lanes);
-      int zeroPoint = strip.zeroPoints()[Strip.zeroPointIndex(position, weights.lanes)];
-      byte[] values = strip.values();
-      for (int k = 0; k < depth; k++) {
-        panel[k][column] = values[(first + k) * width + position] - zeroPoint;
-      }
+      readColumn(column, first, depth);
+      add(depth, totals[column]);
     }
   }
 
-  private void addRow(int start, int depth, int[] total) {
+  private void readRow(int row, int shift, int depth) {
     byte[] data = rows.data();
+    int start = space.starts[row] + shift;
     int mask = rows.scale().mask();
     int zeroPoint = rows.scale().zeroPoint();
-    int count = 0;
     for (int k = 0; k < depth; k++) {
-      int value = (data[start + k] & mask) - zeroPoint;
-      factors[count] = value;
-      channels[count] = k;
-      count += (value | -value) >>> 31;
-    }
-    Arrays.fill(factors, count, count + TERMS, 0);
-    for (int term = 0; term < count; term += TERMS) {
-      addFour(term, total, space.sums.columns);
+      factors[k] = (data[start + k] & mask) - zeroPoint;
     }
   }
 
+  private void readColumn(int column, int first, int depth) {
+    int width = 4 * LANES;
+    Strip strip = weights.strips[(space.sums.firstColumn + column) / width];
+    int position = Strip.position(column % width, LANES);
+    int zeroPoint = strip.zeroPoints()[Strip.zeroPointIndex(position, LANES)];
+    byte[] values = strip.values();
+    for (int k = 0; k < depth; k++) {
+      factors[k] = values[(first + k) * width + position] - zeroPoint;
+    }
+  }
+
+  /** Makes the factors one place in each row of the panel. */
+  private void spread(int place, int depth) {
+    for (int k = 0; k < depth; k++) {
+      panel[k][place] = factors[k];
+    }
+  }
+
+  /** Adds each row of the panel times its factor, unless that is zero. */
+  private void add(int depth, int[] total) {
+    int count = 0;
+    for (int k = 0; k < depth; k++) {
+      int value = factors[k];
+      factors[count] = value;
+      channels[count] = k;
+      count += (value | -value) >>> (Integer.SIZE - 1);
+    }
+    factors[count] = 0;
+    factors[count + 1] = 0;
+    factors[count + 2] = 0;
+    for (int term = 0; term < count; term += TERMS) {
+      addFour(term, total, length);
+    }
+  }
+
+  /** JDK 17 does not vectorize a longer body. */
   private void addFour(int term, int[] total, int columns) {
     int a0 = factors[term];
     int a1 = factors[term + 1];

@@ -1,12 +1,12 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
-import static dev.octet.internal.vector.int8.Species.ROUNDER;
-import static dev.octet.internal.vector.int8.Species.ROUNDER_BITS;
 import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 import static dev.octet.internal.vector.int8.Species.STRIP;

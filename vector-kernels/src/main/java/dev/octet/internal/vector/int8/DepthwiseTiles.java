@@ -1,10 +1,10 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
-import static dev.octet.internal.vector.int8.Species.ROUNDER;
-import static dev.octet.internal.vector.int8.Species.ROUNDER_BITS;
 
 import jdk.incubator.vector.FloatVector;
 

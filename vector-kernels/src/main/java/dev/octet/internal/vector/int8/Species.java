@@ -28,13 +28,5 @@ final class Species {
   /** The bytes beyond {@link #LANES} that a load or store of {@link #FEW_BYTES} touches. */
   static final int OVERREAD = FEW_BYTES.length() - LANES;
 
-  /**
-   * Adding this rounds a float below 2^22 to an integer, half to even, and leaves that in the low
-   * bits. JDK 17 has no vector conversion from float to int.
-   */
-  static final float ROUNDER = 0x1.8p23f;
-
-  static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
-
   private Species() {}
 }

@@ -1,5 +1,7 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.vector.int8.Species.BYTES;
 import static dev.octet.internal.vector.int8.Species.FEW_BYTES;
@@ -7,8 +9,6 @@ import static dev.octet.internal.vector.int8.Species.FLOATS;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.OVERREAD;
-import static dev.octet.internal.vector.int8.Species.ROUNDER;
-import static dev.octet.internal.vector.int8.Species.ROUNDER_BITS;
 import static dev.octet.internal.vector.int8.Species.STRIP;
 import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.I2B;
@@ -31,8 +31,9 @@ import jdk.incubator.vector.IntVector;
 /**
  * The integer kernels on the Vector API.
  *
- * <p>Floats are rounded by adding {@link Species#ROUNDER} and clamped as ints, whose order is then
- * the floats' own. Java's minimum and maximum of floats cost several instructions each.
+ * <p>Floats are rounded by adding {@link PortableInt8Kernels#ROUNDER}, since JDK 17 has no vector
+ * conversion to int, and clamped as ints, whose order is then the floats' own. Java's minimum and
+ * maximum of floats cost several instructions each.
  */
 public final class VectorInt8Kernels implements Int8Kernels {
   private static final PortableInt8Kernels REST = new PortableInt8Kernels();
