@@ -23,6 +23,7 @@ import dev.octet.internal.onnx.proto.FunctionProto;
 import dev.octet.internal.onnx.proto.GraphProto;
 import dev.octet.internal.onnx.proto.ModelProto;
 import dev.octet.internal.onnx.proto.NodeProto;
+import dev.octet.internal.onnx.proto.OpsetProto;
 import dev.octet.internal.onnx.proto.ShapeProto;
 import dev.octet.internal.onnx.proto.SparseTensorProto;
 import dev.octet.internal.onnx.proto.TensorProto;
@@ -211,6 +212,7 @@ class RoundTripTest {
             .setUnknownFields(unknown(10, "a graph"));
     return Protos.model(graph)
         .setProducerName("")
+        .setOpsetImport(0, OpsetProto.newBuilder().setVersion(21))
         .addFunction(function)
         .addMetadata(EntryProto.newBuilder().setKey("z").setValue("1"))
         .addMetadata(EntryProto.newBuilder().setKey("a").setValue(""))

@@ -56,6 +56,10 @@ final class ModelDecoder {
     rest.clearIrVersion().clearGraph().clearOpsetImport().clearMetadata().clearFunction();
     clearIfSet(proto.getProducerName(), rest::clearProducerName);
     clearIfSet(proto.getProducerVersion(), rest::clearProducerVersion);
+    // An empty import stays behind to say that this file left the standard domain unnamed.
+    if (proto.getOpsetImportList().stream().anyMatch(opset -> !opset.hasDomain())) {
+      rest.addOpsetImport(OpsetProto.getDefaultInstance());
+    }
     // Before IR 3 there were no imports, and the first opset was meant.
     boolean implied = proto.getOpsetImportCount() == 0;
     return new ModelDef(

@@ -39,7 +39,14 @@ final class ModelEncoder {
   /** Returns everything but the main graph. */
   ModelProto withoutGraph(ModelDef model) {
     ModelProto.Builder proto = Wire.restore(ModelProto.newBuilder(), model.extras());
-    proto.setIrVersion(model.irVersion()).addAllOpsetImport(opsets(model.opsets()));
+    boolean unnamedDomain = proto.getOpsetImportCount() > 0;
+    proto.setIrVersion(model.irVersion()).clearOpsetImport();
+    for (OpsetProto opset : opsets(model.opsets())) {
+      proto.addOpsetImport(
+          unnamedDomain && opset.getDomain().isEmpty()
+              ? opset.toBuilder().clearDomain().build()
+              : opset);
+    }
     setUnlessEmpty(model.producerName(), proto::setProducerName);
     setUnlessEmpty(model.producerVersion(), proto::setProducerVersion);
     model.metadata().forEach((key, value) -> proto.addMetadata(entry(key, value)));
