@@ -23,7 +23,7 @@ def time_beside_onnx_runtime(lab: Lab) -> None:
 
 
 def live_megabytes(lab: Lab, count: int) -> int:
-    """Returns the most that survived any collection, with histograms, under a fixed small heap."""
+    """Returns the most that survived any collection, under a fixed small heap."""
     images = lab.workspace.images("calibration", 100)
     folder = lab.scratch / f"images-{count}"
     folder.mkdir()
@@ -31,7 +31,7 @@ def live_megabytes(lab: Lab, count: int) -> int:
         (folder / f"{index:04}.jpg").symlink_to(images[index % len(images)].resolve())
     log = lab.scratch / f"gc-{count}.log"
     lab.octet(
-        *("quantize", lab.model("resnet50"), "--plain", "--calibration", "percentile", "-o", lab.scratch / "heap.onnx"),
+        *("quantize", lab.model("resnet50"), "--plain", "-o", lab.scratch / "heap.onnx"),
         *("--data", folder, "--preprocess", "imagenet"),
         jvm=("-Xmx400m", "-XX:+UseSerialGC", f"-Xlog:gc:file={log}"),
     )

@@ -1,5 +1,6 @@
 """Whether the options that other quantizers get wrong do what they say, on real models."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,13 @@ def float_nodes(graph: onnx.GraphProto, form: str) -> list[str]:
     ]
 
 
+@cache
+def reference_outputs(model: Path, data: Path) -> NDArray[Any]:
+    return np.concatenate(in_onnx_runtime(model, FolderReader(data).feeds))
+
+
 def float_outputs(lab: Lab, name: str, data: Path) -> NDArray[Any]:
-    return np.concatenate(in_onnx_runtime(lab.model(name), FolderReader(data).feeds))
+    return reference_outputs(lab.model(name), data)
 
 
 def agreement(lab: Lab, name: str, quantized: Path, data: Path) -> float:
@@ -56,7 +62,7 @@ def int8_only(lab: Lab) -> None:
 
 
 def per_tensor(lab: Lab) -> None:
-    data = lab.photos("calibration", 100)
+    data = lab.photos("calibration", FEW)
     for name in CNNS:
         file = lab.quantize(name, "--granularity per-tensor --weight-scheme asymmetric", data)
         scales = [tensor for tensor in onnx.load(file).graph.initializer if "_scale" in tensor.name]
@@ -65,7 +71,7 @@ def per_tensor(lab: Lab) -> None:
         lab.report(
             f"per-tensor, {name}", f"{vectors} of {len(scales)} scales are vectors", not vectors and bool(scales)
         )
-    evaluation = lab.photos("evaluation", 400)
+    data, evaluation = lab.photos("calibration", 100), lab.photos("evaluation", 400)
     rows = (lab.workspace.data / "imagenet" / "labels.txt").read_text(encoding="utf-8").splitlines()
     classes = {Path(row.split()[0]).name: int(row.split()[1]) for row in rows}
     labels = np.array([classes[path.name] for path in lab.workspace.images("evaluation", 400)])

@@ -39,8 +39,9 @@ public final class Placement {
       Map<String, String> reasons,
       Masks masks) {
     this.subject = subject;
-    this.treatments = Map.copyOf(treatments);
-    this.reasons = Map.copyOf(reasons);
+    // Map.copyOf probes linearly, which is quadratic on names that differ only in a number.
+    this.treatments = new HashMap<>(treatments);
+    this.reasons = new HashMap<>(reasons);
     this.masks = masks;
     subject.nodes().forEach(this::share);
     subject.nodes().forEach(this::place);

@@ -156,14 +156,8 @@ final class GraphWriter {
     return node.withInputs(names);
   }
 
-  /** Parts a node from its DequantizeLinear if ONNX Runtime would join the two and then fail. */
   private String shielded(Node node, Slot slot, String dequantized) {
-    boolean joinsAnyType =
-        node.is("MatMul")
-            || (node.is("Gemm") && !node.hasInput(2))
-            || IntegerForms.movesBytes(node);
-    boolean dilated = node.is("AveragePool") && node.has("dilations");
-    return (slot.type().isFloat() ? joinsAnyType : dilated)
+    return OptimizerTraps.afterDequantize(node, slot)
         ? scope.barrier(slot, dequantized)
         : dequantized;
   }

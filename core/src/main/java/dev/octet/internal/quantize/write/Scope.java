@@ -114,16 +114,14 @@ final class Scope {
   /** Quantizes a float value into a slot. */
   Operand quantize(Slot slot, String source, String target) {
     Operand operand = store.parameters(slot).withValues(target);
-    String bounded = slot.type().isFloat() ? barrier(slot, source) : source;
+    String bounded =
+        OptimizerTraps.beforeQuantize(decisions.placement(), slot) ? barrier(slot, source) : source;
     add(editor.node("QuantizeLinear", target, bounded, operand.scale(), operand.zeroPoint()));
     quantized.put(slot, operand);
     return operand;
   }
 
-  /**
-   * Adds a Min that changes nothing which a slot can hold. It keeps ONNX Runtime from making an
-   * integer operator that it then cannot load: any of float8, or a dilated pool.
-   */
+  /** Adds a Min that changes nothing which a slot can hold, against the {@link OptimizerTraps}. */
   String barrier(Slot slot, String value) {
     String top = store.scalar(DataType.FLOAT32, decisions.scale(slot).high());
     return step("Min", slot.tensor() + "_bounded", value, top);
