@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ManualTest {
   private static final List<String> PAGES =
       List.of(
+          "../README",
           "commands",
           "configuration",
           "java-api",
