@@ -225,25 +225,47 @@
           </execution>
         </executions>
       </plugin>
-
-      <!-- Run by scripts/check-api.sh, which supplies the earlier JAR. -->
-      <plugin>
-        <groupId>com.github.siom79.japicmp</groupId>
-        <artifactId>japicmp-maven-plugin</artifactId>
-        <version>0.24.2</version>
-        <configuration>
-          <oldVersion><file><path>${api.baseline}</path></file></oldVersion>
-          <newVersion><file><path>${project.build.directory}/octet.jar</path></file></newVersion>
-          <parameter>
-            <excludes>
-              <exclude>dev.octet.internal</exclude>
-            </excludes>
-            <onlyModified>true</onlyModified>
-            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-          </parameter>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- scripts/check-api.sh supplies the earlier JAR. -->
+    <profile>
+      <id>api</id>
+      <activation>
+        <property>
+          <name>api.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.24.2</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <oldVersion><file><path>${api.baseline}</path></file></oldVersion>
+              <newVersion><file><path>${project.build.directory}/octet.jar</path></file></newVersion>
+              <parameter>
+                <excludes>
+                  <exclude>dev.octet.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -18,5 +18,5 @@ else
 fi
 
 cd "$root"
-mvn -q -B package -DskipTests -pl dist -am com.github.siom79.japicmp:japicmp-maven-plugin:cmp -Dapi.baseline="$baseline"
+mvn -q -B package -DskipTests -pl dist -am -Dapi.baseline="$baseline"
 echo "The public API is compatible with ${tag:-$baseline}"

@@ -12,11 +12,23 @@ import java.util.Optional;
  * @param candidate its name in the candidate
  * @param type its type in the reference
  * @param encoding how the candidate holds it, if not as floats
+ * @param divisors what the candidate's channels are divided by, if it was equalized
  */
-record Anchor(String reference, String candidate, DataType type, Optional<Encoding> encoding) {
+record Anchor(
+    String reference,
+    String candidate,
+    DataType type,
+    Optional<Encoding> encoding,
+    Optional<ChannelDivisors> divisors) {
   /** Returns what the candidate computed, as the reference would hold it. */
   NdArray real(NdArray stored) {
-    NdArray real = encoding.map(known -> known.decode(stored)).orElse(stored);
+    NdArray decoded = encoding.map(known -> known.decode(stored)).orElse(stored);
+    NdArray real = divisors.map(known -> known.multiply(decoded)).orElse(decoded);
     return real.type() == type ? real : Bridge.array(Bridge.tensor(real).cast(type));
+  }
+
+  /** Returns the reference's values as the candidate would have them before rounding. */
+  NdArray unrounded(NdArray real) {
+    return divisors.map(known -> known.divide(real)).orElse(real);
   }
 }

@@ -32,11 +32,13 @@ final class Anchors {
           "[_/]((de)?quantized|(de)?quantizeLinear(_(output|input))?|quant|d?q)(_\\d+)?$",
           Pattern.CASE_INSENSITIVE);
 
+  private static final String RESCALED = "_rescaled";
   private static final Set<String> CLAMPS = Set.of("Relu", "Clip", "Min", "Max");
 
   private final Wiring reference;
   private final Map<String, Fact> referenceFacts;
   private final Wiring candidate;
+  private final Map<String, String> metadata;
   private final Map<String, Anchor> byReference = new LinkedHashMap<>();
 
   /** For each QuantizeLinear result that belongs to an operator, the floats between the two. */
@@ -44,15 +46,22 @@ final class Anchors {
 
   private final Set<String> skipped = new HashSet<>();
 
-  private Anchors(Wiring reference, Map<String, Fact> referenceFacts, Wiring candidate) {
+  private Anchors(
+      Wiring reference,
+      Map<String, Fact> referenceFacts,
+      Wiring candidate,
+      Map<String, String> metadata) {
+    this.metadata = metadata;
     this.reference = reference;
     this.referenceFacts = referenceFacts;
     this.candidate = candidate;
   }
 
   /** Returns the anchors in the candidate's order. */
-  static List<Anchor> find(Wiring reference, Wiring candidate, Limits limits) {
-    Anchors anchors = new Anchors(reference, Inference.facts(reference.graph(), limits), candidate);
+  static List<Anchor> find(
+      Wiring reference, Wiring candidate, Map<String, String> metadata, Limits limits) {
+    Anchors anchors =
+        new Anchors(reference, Inference.facts(reference.graph(), limits), candidate, metadata);
     Map<String, Fact> facts = Inference.facts(candidate.graph(), limits);
     for (Node node : candidate.graph().nodes()) {
       anchors.claimRounding(node);
@@ -108,12 +117,23 @@ final class Anchors {
                 encoding.isPresent()
                     ? Stream.of(name, SUFFIX.matcher(name).replaceFirst(""))
                     : Stream.of(name))
-        .filter(name -> reference.isComparable(name) && referenceType(name).isFloat())
+        .flatMap(name -> anchor(name, value, encoding).stream())
         .findFirst()
-        .ifPresent(
-            name ->
-                byReference.putIfAbsent(
-                    name, new Anchor(name, value, referenceType(name), encoding)));
+        .ifPresent(anchor -> byReference.putIfAbsent(anchor.reference(), anchor));
+  }
+
+  private Optional<Anchor> anchor(String name, String value, Optional<Encoding> encoding) {
+    boolean rescaled = name.endsWith(RESCALED) && !reference.isComparable(name);
+    String original = rescaled ? name.substring(0, name.length() - RESCALED.length()) : name;
+    Optional<ChannelDivisors> divisors =
+        rescaled ? ChannelDivisors.find(metadata, reference, original) : Optional.empty();
+    boolean paired =
+        reference.isComparable(original)
+            && referenceType(original).isFloat()
+            && rescaled == divisors.isPresent();
+    return paired
+        ? Optional.of(new Anchor(original, value, referenceType(original), encoding, divisors))
+        : Optional.empty();
   }
 
   private DataType referenceType(String value) {

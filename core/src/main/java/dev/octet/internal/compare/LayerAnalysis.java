@@ -36,7 +36,9 @@ public final class LayerAnalysis implements AutoCloseable {
     this.candidate = Normalizer.normalize(candidate, limits);
     this.settings = settings;
     wiring = new Wiring(this.candidate.graph());
-    anchors = new ArrayList<>(Anchors.find(new Wiring(this.reference.graph()), wiring, limits));
+    anchors =
+        new ArrayList<>(
+            Anchors.find(new Wiring(this.reference.graph()), wiring, candidate.metadata(), limits));
   }
 
   /** Measures a sample. The first one also shows which names mislead. */

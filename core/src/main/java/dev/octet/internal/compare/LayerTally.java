@@ -42,7 +42,7 @@ final class LayerTally {
       histogram.add(
           roundedInput()
               .map(name -> LayerRuns.get(sample.candidate(), name))
-              .orElse(values.reference()));
+              .orElseGet(() -> segment.end().unrounded(values.reference())));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.octet.Comparer;
 import dev.octet.Comparison;
 import dev.octet.Kernels;
 import dev.octet.Model;
+import dev.octet.Quantizer;
 import dev.octet.Session;
 import dev.octet.SessionOptions;
 import dev.octet.internal.Bridge;
@@ -89,6 +90,30 @@ class ComparerTest {
     assertThat(comparison.layers())
         .isNotEmpty()
         .allSatisfy(layer -> assertThat(layer.sqnrAloneDb()).isGreaterThan(100));
+  }
+
+  @Test
+  void theQuantizersOwnEqualizationIsUndone() {
+    Model uneven = Perceptron.uneven();
+    Quantizer quantizer =
+        Quantizer.defaults()
+            .withPlain(true)
+            .withRecovery(Quantizer.Recovery.EQUALIZE, true)
+            .withGranularity(Quantizer.Granularity.PER_TENSOR);
+    Model equalized = quantizer.quantize(uneven, Perceptron.samples()).model();
+    assertThat(equalized.metadata()).containsKey("octet.divisors.p1");
+
+    assertThat(COMPARER.compare(uneven, equalized, Perceptron.samples()).layers())
+        .extracting(Comparison.Layer::name)
+        .containsExactly("dense1", "dense2", "dense3");
+    String scale =
+        Bridge.definition(equalized).graph().initializers().keySet().stream()
+            .filter(name -> name.matches("w1.*_scale"))
+            .findFirst()
+            .orElseThrow();
+    Model damaged = Perceptron.damaged(equalized, scale, 0.5);
+    assertThat(COMPARER.compare(uneven, damaged, Perceptron.samples()).worstLayers().get(0).name())
+        .isEqualTo("dense1");
   }
 
   @Test

@@ -57,6 +57,17 @@ final class Perceptron {
     return net.model();
   }
 
+  /** Returns the float model with one of the first layer's channels far louder than the others. */
+  static Model uneven() {
+    Model model = floats();
+    Map<String, Constant> weights = Bridge.definition(model).graph().initializers();
+    for (int i = 0; i < WIDTH; i++) {
+      Objects.requireNonNull(weights.get("w1")).load().floats()[i * WIDTH] += 5;
+      Objects.requireNonNull(weights.get("w2")).load().floats()[i] /= 50;
+    }
+    return model;
+  }
+
   /** The Relu is left to the rounding, and the product takes its name. */
   static Model qdq() {
     Perceptron net = withParameters();

@@ -103,7 +103,21 @@ final class Rescaling {
                             .withInput(2, editor.constant(node.input(1) + "_bias", bias))));
       }
     }
-    return changed.isEmpty() ? subject : subject.withModel(editor.replace(this::replacement));
+    return changed.isEmpty()
+        ? subject
+        : subject.withModel(editor.replace(this::replacement).withMetadata(metadata()));
+  }
+
+  /** Records the divisors of the renamed results, with which a comparison can undo them. */
+  private Map<String, String> metadata() {
+    Map<String, String> metadata = new LinkedHashMap<>(subject.model().metadata());
+    for (ScaledLayer scaled : layers.values()) {
+      String result = scaled.layer().node().output(0);
+      if (renamed.containsKey(result)) {
+        scaled.outputDivisors().addTo(metadata, result);
+      }
+    }
+    return metadata;
   }
 
   private List<Node> replacement(Node node) {

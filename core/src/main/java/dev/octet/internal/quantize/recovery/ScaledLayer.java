@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.recovery;
 
+import dev.octet.internal.compare.ChannelDivisors;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.tensor.NdArray;
 import java.util.Arrays;
@@ -64,6 +65,10 @@ final class ScaledLayer {
       outputDivisors[output] *= divisors[output];
     }
     changed = true;
+  }
+
+  ChannelDivisors outputDivisors() {
+    return new ChannelDivisors(layer.node().is("Conv") ? 1 : -1, outputDivisors);
   }
 
   /** Returns the weights as they now are, in the stored order. */
