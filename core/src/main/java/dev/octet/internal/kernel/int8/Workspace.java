@@ -30,7 +30,8 @@ final class Workspace {
   int rows;
 
   final DenseProduct dense = new DenseProduct(this);
-  final SparseProduct sparse = new SparseProduct(this);
+  final DirectProduct direct = new DirectProduct(this);
+ final SparseProduct sparse = new SparseProduct(this);
   final PortableProduct portable = new PortableProduct(this);
 
   private long workSinceAligned;

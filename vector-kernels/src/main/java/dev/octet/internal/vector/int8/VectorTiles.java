@@ -83,6 +83,11 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
+  public void multiplyDirectly(int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset) {
+    DirectTile.multiply(pairs, row, strip.values(), first, depth, sums, offset);
+  }
+
+  @Override
   public void multiplySparseByTwo(
       int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums) {
     for (int i = 0; i < stretches.count; i++) {

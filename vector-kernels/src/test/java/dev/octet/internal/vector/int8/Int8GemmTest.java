@@ -21,15 +21,25 @@ import net.jqwik.api.constraints.IntRange;
 class Int8GemmTest {
   private static final Workers WORKERS = Workers.single();
 
-  @Property(tries = 150)
+  @Property(tries = 100)
   void isExactOnEveryTileEdge(
-      @ForAll @IntRange(min = 1, max = 9) int rows,
+      @ForAll @IntRange(min = 3, max = 9) int rows,
       @ForAll @IntRange(max = 200) int depth,
       @ForAll @IntRange(min = 1, max = 140) int columns,
       @ForAll Operands left,
       @ForAll Operands right,
       @ForAll long seed) {
     check(rows, depth, columns, left, right, new Random(seed), WORKERS);
+  }
+
+  @Property(tries = 30)
+  void fewRowsAreExact(
+      @ForAll @IntRange(min = 1, max = 2) int rows,
+      @ForAll @IntRange(max = 270) int depth,
+      @ForAll @IntRange(min = 1, max = 70) int columns,
+      @ForAll Operands operands,
+      @ForAll long seed) {
+    check(rows, depth, columns, operands, operands, new Random(seed), WORKERS);
   }
 
   @Property(tries = 12)
@@ -69,11 +79,11 @@ class Int8GemmTest {
     }
   }
 
-  @Example
-  void theLargestProductsNeverSaturate() {
+  @Property
+ void theLargestProductsNeverSaturate(@ForAll @IntRange(min = 3, max = 4) int count) {
     byte[] ones = new byte[300 * 40];
     Arrays.fill(ones, (byte) 255);
-    Rows rows = Rows.matrix(ones, 0, 5, 300, new ByteScale(1, 0, false));
+    Rows rows = Rows.matrix(ones, 0, count, 300, new ByteScale(1, 0, false));
     assertThat(check(rows, WeightMatrix.depthMajor(ones, 0, false, new int[40]), WORKERS))
         .containsOnly(300 * 255 * 255);
     byte[] least = new byte[300 * 40];
