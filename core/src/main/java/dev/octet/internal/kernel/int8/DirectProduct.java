@@ -1,8 +1,9 @@
 package dev.octet.internal.kernel.int8;
 
-import java.util.Arrays;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+
+import java.util.Arrays;
 
 /**
  * Multiplies a few rows by the packed bytes themselves, as a decoder's step or a classifier needs.
@@ -31,7 +32,8 @@ final class DirectProduct implements BlockProduct {
     this.tiles = tiles;
     this.weights = weights;
     Arrays.fill(totals, 0);
-    wide.reservePairs(weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) * space.rows, DENSE_DEPTH);
+    wide.reservePairs(
+        weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) * space.rows, DENSE_DEPTH);
     int slot = 0;
     for (int tap : rows.taps()) {
       for (int channel = 0; channel < weights.channels; channel += DENSE_DEPTH) {
@@ -71,7 +73,8 @@ final class DirectProduct implements BlockProduct {
           int first = weights.row(tap, channel);
           for (int row = 0; row < sums.rows; row++, slot++) {
             int offset = sums.offset + row * Sums.STRIDE + column;
-            tiles.multiplyDirectly(wide.pairs, slot * DENSE_DEPTH, strip, first, depth, sums.values, offset);
+            tiles.multiplyDirectly(
+                wide.pairs, slot * DENSE_DEPTH, strip, first, depth, sums.values, offset);
           }
         }
       }

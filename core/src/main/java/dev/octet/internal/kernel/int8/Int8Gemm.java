@@ -79,7 +79,10 @@ public final class Int8Gemm {
     int columns = toColumn - fromColumn;
     if (tiles != null) {
       space.align(tiles, (long) space.rows * columns * weights.taps * weights.channels);
-      product = space.rows <= DirectProduct.MOST_ROWS ? space.direct.start(tiles, rows, weights) : ProductChoice.start(tiles, rows, weights, columns, space);
+      product =
+          space.rows <= DirectProduct.MOST_ROWS
+              ? space.direct.start(tiles, rows, weights)
+              : ProductChoice.start(tiles, rows, weights, columns, space);
     }
     for (int column = fromColumn; column < toColumn; column += product.width()) {
       int count = Math.min(product.width(), toColumn - column);

@@ -79,8 +79,11 @@ public final class Rehearsal {
     calls.put("float panel", () -> tiles.widenStrip(strip, 0, 2, space.floatPanel, 0));
     calls.put("requantize", () -> stage.write(sums, kernels));
     calls.put("add", () -> kernels.add(bytes, bytes, bytes, 0, count, addition));
-    calls.put("direct tile", () -> tiles.multiplyDirectly(wide.pairs, 0, strip, 0, DEPTH, sums.values, 0));
- calls.put("two strips",
+    calls.put(
+        "direct tile",
+        () -> tiles.multiplyDirectly(wide.pairs, 0, strip, 0, DEPTH, sums.values, 0));
+    calls.put(
+        "two strips",
         () -> tiles.multiplySparseByTwo(wide.pairs, stretches, space.panel, 0, sums.values));
     calls.put(
         "four strips",

@@ -66,8 +66,11 @@ public interface TileKernels {
       int offset,
       int kept);
 
-  /** Multiplies one row by up to a dense depth of a strip's bytes, leaving out their zero points. */
-  void multiplyDirectly(int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset);
+  /**
+   * Multiplies one row by up to a dense depth of a strip's bytes, leaving out their zero points.
+   */
+  void multiplyDirectly(
+      int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset);
 
   /** Multiplies stretches of single rows by two strips in 16 bits. */
   void multiplySparseByTwo(

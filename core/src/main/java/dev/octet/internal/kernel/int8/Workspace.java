@@ -31,7 +31,7 @@ final class Workspace {
 
   final DenseProduct dense = new DenseProduct(this);
   final DirectProduct direct = new DirectProduct(this);
- final SparseProduct sparse = new SparseProduct(this);
+  final SparseProduct sparse = new SparseProduct(this);
   final PortableProduct portable = new PortableProduct(this);
 
   private long workSinceAligned;

@@ -1,6 +1,7 @@
 package dev.octet.internal.vector.int8;
 
 import dev.octet.internal.vector.Width;
+import jdk.incubator.vector.VectorOperators.Conversion;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -28,5 +29,25 @@ final class Species {
   /** The bytes beyond {@link #LANES} that a load or store of {@link #FEW_BYTES} touches. */
   static final int OVERREAD = FEW_BYTES.length() - LANES;
 
+  /**
+   * What bytes and ints convert through. On NEON, JDK 17 compiles no conversion of four bytes, so
+   * it is shorts at 128 bits; at other widths it is ints, and one of the two steps does nothing.
+   */
+  static final VectorSpecies<Number> BRIDGE = asNumbers(OVERREAD > 0 ? SHORTS : INTS);
+
+  static final Conversion<Byte, Number> TO_BRIDGE =
+      Conversion.ofCast(byte.class, BRIDGE.elementType());
+  static final Conversion<Number, Integer> TO_INTS =
+      Conversion.ofCast(BRIDGE.elementType(), int.class);
+  static final Conversion<Integer, Number> FROM_INTS =
+      Conversion.ofCast(int.class, BRIDGE.elementType());
+  static final Conversion<Number, Byte> FROM_BRIDGE =
+      Conversion.ofCast(BRIDGE.elementType(), byte.class);
+
   private Species() {}
+
+  @SuppressWarnings("unchecked") // The element type serves only to link the two steps.
+  private static VectorSpecies<Number> asNumbers(VectorSpecies<? extends Number> species) {
+    return (VectorSpecies<Number>) species;
+  }
 }

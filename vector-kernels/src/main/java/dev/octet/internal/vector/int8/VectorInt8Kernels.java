@@ -3,15 +3,18 @@ package dev.octet.internal.vector.int8;
 import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
 import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
+import static dev.octet.internal.vector.int8.Species.BRIDGE;
 import static dev.octet.internal.vector.int8.Species.BYTES;
 import static dev.octet.internal.vector.int8.Species.FEW_BYTES;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
+import static dev.octet.internal.vector.int8.Species.FROM_BRIDGE;
+import static dev.octet.internal.vector.int8.Species.FROM_INTS;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.vector.int8.Species.STRIP;
-import static jdk.incubator.vector.VectorOperators.B2I;
-import static jdk.incubator.vector.VectorOperators.I2B;
+import static dev.octet.internal.vector.int8.Species.TO_BRIDGE;
+import static dev.octet.internal.vector.int8.Species.TO_INTS;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
@@ -75,7 +78,9 @@ public final class VectorInt8Kernels implements Int8Kernels {
       // Only a NaN has bits above infinity's; this gives it the sign that sends it to the least.
       IntVector ordered = bits.or(bits.add(0x007FFFFF).and(Integer.MIN_VALUE));
       IntVector value = ordered.max(least).min(greatest).add(zeroPoint);
-      ((ByteVector) value.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, i);
+      ((ByteVector)
+              value.convertShape(FROM_INTS, BRIDGE, 0).convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, i);
     }
     REST.quantize(in, out, end, to, scale);
   }
@@ -88,7 +93,10 @@ public final class VectorInt8Kernels implements Int8Kernels {
     int end = from + whole(to - from);
     for (int i = from; i < end; i += LANES) {
       ByteVector bytes = ByteVector.fromArray(FEW_BYTES, in, i);
-      IntVector steps = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
+      IntVector steps =
+          ((IntVector) bytes.convertShape(TO_BRIDGE, BRIDGE, 0).convertShape(TO_INTS, INTS, 0))
+              .and(mask)
+              .sub(zeroPoint);
       ((FloatVector) steps.convert(I2F, 0)).mul(factor).intoArray(out, i);
     }
     REST.dequantize(in, out, end, to, scale);
@@ -134,13 +142,21 @@ public final class VectorInt8Kernels implements Int8Kernels {
     int greatest = ROUNDER_BITS + addition.output().max();
     for (int i = from; i < end; i += LANES) {
       IntVector a =
-          (IntVector) ByteVector.fromArray(FEW_BYTES, first, i).convertShape(B2I, INTS, 0);
+          (IntVector)
+              ByteVector.fromArray(FEW_BYTES, first, i)
+                  .convertShape(TO_BRIDGE, BRIDGE, 0)
+                  .convertShape(TO_INTS, INTS, 0);
       IntVector b =
-          (IntVector) ByteVector.fromArray(FEW_BYTES, second, i).convertShape(B2I, INTS, 0);
+          (IntVector)
+              ByteVector.fromArray(FEW_BYTES, second, i)
+                  .convertShape(TO_BRIDGE, BRIDGE, 0)
+                  .convertShape(TO_INTS, INTS, 0);
       FloatVector partial = ((FloatVector) b.and(mask).convert(I2F, 0)).fma(secondRatio, offset);
       FloatVector sum = ((FloatVector) a.and(mask).convert(I2F, 0)).fma(firstRatio, partial);
       IntVector value = sum.add(ROUNDER).reinterpretAsInts().max(least).min(greatest);
-      ((ByteVector) value.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, i);
+      ((ByteVector)
+              value.convertShape(FROM_INTS, BRIDGE, 0).convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, i);
     }
     REST.add(first, second, out, end, to, addition);
   }
@@ -158,13 +174,21 @@ public final class VectorInt8Kernels implements Int8Kernels {
     int greatest = ROUNDER_BITS + product.output().max();
     for (int i = from; i < end; i += LANES) {
       IntVector a =
-          (IntVector) ByteVector.fromArray(FEW_BYTES, first, i).convertShape(B2I, INTS, 0);
+          (IntVector)
+              ByteVector.fromArray(FEW_BYTES, first, i)
+                  .convertShape(TO_BRIDGE, BRIDGE, 0)
+                  .convertShape(TO_INTS, INTS, 0);
       IntVector b =
-          (IntVector) ByteVector.fromArray(FEW_BYTES, second, i).convertShape(B2I, INTS, 0);
+          (IntVector)
+              ByteVector.fromArray(FEW_BYTES, second, i)
+                  .convertShape(TO_BRIDGE, BRIDGE, 0)
+                  .convertShape(TO_INTS, INTS, 0);
       IntVector steps = a.and(mask).sub(firstZero).mul(b.and(mask).sub(secondZero));
       FloatVector real = ((FloatVector) steps.convert(I2F, 0)).mul(factor).add(zeroPoint);
       IntVector value = real.add(ROUNDER).reinterpretAsInts().max(least).min(greatest);
-      ((ByteVector) value.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, i);
+      ((ByteVector)
+              value.convertShape(FROM_INTS, BRIDGE, 0).convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, i);
     }
     REST.multiply(first, second, out, end, to, product);
   }
@@ -222,8 +246,12 @@ public final class VectorInt8Kernels implements Int8Kernels {
         FloatVector steps1 = ((FloatVector) sum1.convert(I2F, 0)).mul(factor1).add(ROUNDER);
         IntVector value0 = steps0.reinterpretAsInts().max(least).min(greatest).add(zeroPoint);
         IntVector value1 = steps1.reinterpretAsInts().max(least).min(greatest).add(zeroPoint);
-        ((ByteVector) value0.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, to);
-        ((ByteVector) value1.convertShape(I2B, FEW_BYTES, 0)).intoArray(out, to + second);
+        ((ByteVector)
+                value0.convertShape(FROM_INTS, BRIDGE, 0).convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+            .intoArray(out, to);
+        ((ByteVector)
+                value1.convertShape(FROM_INTS, BRIDGE, 0).convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+            .intoArray(out, to + second);
       }
     }
   }

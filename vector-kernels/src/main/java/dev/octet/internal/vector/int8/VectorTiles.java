@@ -83,7 +83,8 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void multiplyDirectly(int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset) {
+  public void multiplyDirectly(
+      int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset) {
     DirectTile.multiply(pairs, row, strip.values(), first, depth, sums, offset);
   }
 

@@ -2,6 +2,7 @@ package dev.octet.internal.vector.int8;
 
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.vector.int8.Species.BRIDGE;
 import static dev.octet.internal.vector.int8.Species.BYTES;
 import static dev.octet.internal.vector.int8.Species.FEW_BYTES;
 import static dev.octet.internal.vector.int8.Species.INTS;
@@ -10,9 +11,10 @@ import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 import static dev.octet.internal.vector.int8.Species.STRIP;
+import static dev.octet.internal.vector.int8.Species.TO_BRIDGE;
+import static dev.octet.internal.vector.int8.Species.TO_INTS;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.ASHR;
-import static jdk.incubator.vector.VectorOperators.B2I;
 import static jdk.incubator.vector.VectorOperators.I2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
@@ -85,7 +87,10 @@ final class Widening {
   private static long vectorToPairs(
       byte[] data, int from, int mask, int zeroPoint, int[] pairs, int to, int lane) {
     ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, from + lane);
-    IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
+    IntVector value =
+        ((IntVector) bytes.convertShape(TO_BRIDGE, BRIDGE, 0).convertShape(TO_INTS, INTS, 0))
+            .and(mask)
+            .sub(zeroPoint);
     value.and(0xFFFF).or(value.lanewise(LSHL, Short.SIZE)).intoArray(pairs, to + lane);
     IntVector units = value.mul(value).add(WideRows.NORM_UNIT - 1).lanewise(LSHR, NORM_SHIFT);
     IntVector bits = units.min(1).mul(IntVector.fromArray(INTS, CHANNEL_BITS, lane));
@@ -126,7 +131,10 @@ final class Widening {
   private static void vectorToFloats(
       byte[] data, int from, int mask, int zeroPoint, float[] out, int to) {
     ByteVector bytes = ByteVector.fromArray(FEW_BYTES, data, from);
-    IntVector value = ((IntVector) bytes.convertShape(B2I, INTS, 0)).and(mask).sub(zeroPoint);
+    IntVector value =
+        ((IntVector) bytes.convertShape(TO_BRIDGE, BRIDGE, 0).convertShape(TO_INTS, INTS, 0))
+            .and(mask)
+            .sub(zeroPoint);
     ((FloatVector) value.convert(I2F, 0)).intoArray(out, to);
   }
 

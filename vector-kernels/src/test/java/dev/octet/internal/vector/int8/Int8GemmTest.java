@@ -80,7 +80,7 @@ class Int8GemmTest {
   }
 
   @Property
- void theLargestProductsNeverSaturate(@ForAll @IntRange(min = 3, max = 4) int count) {
+  void theLargestProductsNeverSaturate(@ForAll @IntRange(min = 3, max = 4) int count) {
     byte[] ones = new byte[300 * 40];
     Arrays.fill(ones, (byte) 255);
     Rows rows = Rows.matrix(ones, 0, count, 300, new ByteScale(1, 0, false));
