@@ -7,10 +7,17 @@ import static dev.octet.DataType.INT8;
 import static dev.octet.DataType.UINT8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.octet.Model;
+import dev.octet.internal.Bridge;
 import dev.octet.internal.ir.Domains;
+import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.ir.ValueInfo;
 import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -96,5 +103,70 @@ class DeparturesTest {
                 .with("opset", 13));
 
     assertDeparts(sample, 255, 0);
+  }
+
+  private static void assertDepartsWhenFused(Case sample, double specified, double onnxRuntime) {
+    assertThat(Models.inOctet(sample, Profile.FUSED.options()).toDoubleArray())
+        .containsOnly(specified);
+    assertThat(Models.inOracle(sample, Profile.LITERAL).toDoubleArray()).containsOnly(specified);
+    assertThat(Models.inOracle(sample, Profile.FUSED).toDoubleArray()).containsOnly(onnxRuntime);
+  }
+
+  @Test
+  void theScaleOfAGemmsBiasCounts() {
+    Case sample =
+        Models.of(
+            Models.filled(UINT8, 1, 1, 1),
+            Map.of(
+                "s",
+                ONE,
+                "z",
+                ZERO,
+                "w",
+                Models.filled(UINT8, 1, 1, 1),
+                "c",
+                Models.filled(INT32, 10, 1),
+                "two",
+                NdArray.scalar(FLOAT32, 2)),
+            UINT8,
+            Node.of("DequantizeLinear", "a", "x", "s", "z"),
+            Node.of("DequantizeLinear", "b", "w", "s", "z"),
+            Node.of("DequantizeLinear", "bias", "c", "two"),
+            Node.of("Gemm", "sum", "a", "b", "bias"),
+            Node.of("QuantizeLinear", "y", "sum", "s", "z"));
+
+    assertDepartsWhenFused(sample, 21, 11);
+  }
+
+  @Test
+  void anOutputIsNotRoundedByAQuantizationAfterIt() {
+    Case sample =
+        Models.of(
+            Models.filled(FLOAT32, 0.25, 2, 2),
+            Map.of("s", ONE, "z", ZERO),
+            FLOAT32,
+            Node.of("Abs", "a", "x"),
+            Node.of("Transpose", "t", "a").with("perm", new int[] {1, 0}),
+            Node.of("QuantizeLinear", "q", "t", "s", "z"),
+            Node.of("DequantizeLinear", "d", "q", "s", "z"),
+            Node.of("Neg", "y", "d"));
+    ModelDef model = Bridge.definition(sample.model());
+    List<ValueInfo> outputs =
+        Stream.of("a", "y").map(name -> ValueInfo.of(name, FLOAT32, Shape.UNKNOWN)).toList();
+    Model both = Bridge.model(model.withGraph(model.graph().withOutputs(outputs)));
+
+    assertDepartsWhenFused(Case.of("both", both, sample.inputs()), 0.25, 0);
+  }
+
+  @Test
+  void anInt8ImageDoesNotSaturateInConvInteger() {
+    Case sample =
+        Models.of(
+            Models.filled(INT8, 127, 1, 2, 4, 4),
+            Map.of("w", Models.filled(UINT8, 255, 4, 2, 1, 1)),
+            INT32,
+            Node.of("ConvInteger", "y", "x", "w"));
+
+    assertDeparts(sample, 64_770, Oracle.saturates() ? Short.MAX_VALUE : 64_770);
   }
 }

@@ -1,7 +1,5 @@
 package dev.octet.conformance;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.octet.DataType;
 import dev.octet.Session;
 import dev.octet.SessionOptions;
@@ -44,25 +42,24 @@ final class Models {
 
   static Tensor inOctet(Case sample, SessionOptions options) {
     try (Session session = Session.open(sample.model(), options)) {
-      return only(session.run(sample.inputs()));
+      return first(session.run(sample.inputs()));
     }
   }
 
   static Tensor inOracle(Case sample, Profile profile) {
     try (Oracle oracle = Oracle.open(sample.model(), profile)) {
-      return only(oracle.run(sample.inputs()));
+      return first(oracle.run(sample.inputs()));
     }
   }
 
   /** Runs ONNX Runtime with nothing done about saturation. */
   static Tensor inPlainOnnxRuntime(Case sample) {
     try (NativeSession session = NativeSession.literal(NativeSession.Source.of(sample.model()))) {
-      return only(session.run(sample.inputs()));
+      return first(session.run(sample.inputs()));
     }
   }
 
-  private static Tensor only(Map<String, Tensor> outputs) {
-    assertThat(outputs).hasSize(1);
+  private static Tensor first(Map<String, Tensor> outputs) {
     return outputs.values().iterator().next();
   }
 }

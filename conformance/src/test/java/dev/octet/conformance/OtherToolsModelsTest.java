@@ -30,12 +30,12 @@ class OtherToolsModelsTest {
     "tract_qrelu_1, BITS",
     "tract_qsigmoid_1, BITS",
     "burn_mnist, ROUNDING",
-    "espcn_float, ROUNDING",
+    "espcn_float, BITS",
     "kinference_dynamic_quantize_lstm, ROUNDING",
-    "kws_static_fp32, ROUNDING",
+    "kws_static_fp32, BITS",
     "magika_v3_3, ROUNDING",
-    "mnist_8, ROUNDING",
-    "st_mobilenet_v2_035, ROUNDING",
+    "mnist_8, BITS",
+    "st_mobilenet_v2_035, BITS",
     "tract_byte_sb_bidi_lstm, ROUNDING",
     "ultraface_rfb_320, ROUNDING"
   })

@@ -42,18 +42,18 @@ class RealModelsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "resnet18, ROUNDING",
-    "resnet50, ROUNDING",
-    "mobilenetv2, ROUNDING",
-    "minilm, ROUNDING",
-    "distilbert-sst2, ROUNDING",
-    "bert-base, ROUNDING",
-    "bert-multilingual, ROUNDING",
-    "vit-b16, ROUNDING",
-    "whisper-tiny-encoder, ROUNDING",
-    "paddle-det, ROUNDING",
+    "resnet18, BITS",
+    "resnet50, BITS",
+    "mobilenetv2, BITS",
+    "minilm, BITS",
+    "distilbert-sst2, BITS",
+    "bert-base, BITS",
+    "bert-multilingual, BITS",
+    "vit-b16, BITS",
+    "whisper-tiny-encoder, BITS",
+    "paddle-det, BITS",
     "paddle-rec, ROUNDING",
-    "paddle-cls, ROUNDING"
+    "paddle-cls, BITS"
   })
   void floatModelsAgree(String name, Agreement agreement) {
     check(name, agreement);
@@ -79,7 +79,8 @@ class RealModelsTest {
       for (int step = 0; step <= DECODING_STEPS; step++) {
         Map<String, Tensor> expected = oracle.run(theirs);
         Map<String, Tensor> actual = session.run(ours);
-        Agreement.ROUNDING.check("distilgpt2, " + profile + ", step " + step, expected, actual);
+        (profile == Profile.LITERAL ? Agreement.BITS : Agreement.ROUNDING)
+            .check("distilgpt2, " + profile + ", step " + step, expected, actual);
         theirs = nextStep(expected);
         ours = nextStep(actual);
         assertThat(ours.get("input_ids")).isEqualTo(theirs.get("input_ids"));

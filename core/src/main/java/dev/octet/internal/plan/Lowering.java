@@ -57,8 +57,9 @@ public final class Lowering {
     return List.of(
         cleanUp(),
         standardFusions(),
-        List.of(propagation::backward, DoubleQuantization::merge),
+        List.of(propagation::backward),
         List.of(propagation::forward, WeightQuantization::betweenQuantizations),
+        List.of(DoubleQuantization::merge),
         QdqFolding.clamps(),
         concat(QdqFolding.rules(), List.of(DynamicMatMulFusion::toFloat)),
         concat(
@@ -74,8 +75,10 @@ public final class Lowering {
         NoOperations::arithmetic,
         PadFolding::intoWindow,
         AffineFolding::intoConv,
-        DoubleQuantization::merge,
-        new CommonSubexpressions());
+        DoubleQuantization.inPairs(),
+        new CommonSubexpressions(),
+        // Also here, before LayerNormalization is recognized and makes it spare attention.
+        MatMulFusion::addToGemm);
   }
 
   private static List<Rule> standardFusions() {

@@ -21,10 +21,13 @@ public final class CommonSubexpressions implements Rule {
 
   @Override
   public Optional<Patch> match(Node node, GraphView graph) {
-    // Each DequantizeLinear belongs to the group of its reader.
+    // ONNX Runtime gives each reader a DequantizeLinear of its own, so no two of them are alike.
     if (node.outputs().size() != 1
         || node.is("Identity")
-        || node.type().equals("DequantizeLinear")
+        || dequantizes(node)
+        || node.inputs().stream()
+            .anyMatch(
+                name -> graph.producer(name).filter(CommonSubexpressions::dequantizes).isPresent())
         || !node.subgraphs().isEmpty()) {
       return Optional.empty();
     }
@@ -38,6 +41,10 @@ public final class CommonSubexpressions implements Rule {
       return Optional.empty();
     }
     return graph.isOutput(node.output(0)) ? Optional.empty() : Patch.bypass(node, earlier);
+  }
+
+  private static boolean dequantizes(Node node) {
+    return node.type().equals("DequantizeLinear");
   }
 
   private static Object operand(String name, GraphView graph) {

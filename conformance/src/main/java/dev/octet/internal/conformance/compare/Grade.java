@@ -5,22 +5,51 @@ import dev.octet.internal.Bridge;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** How near an operator's float32 results are to ONNX Runtime's. The strictest comes first. */
 public enum Grade {
   EXACT("Bit-exact", 0),
   RELATIVE("8 ULPs", 8),
   ABSOLUTE("8 ULPs of max(abs(y), 1)", 8),
-  PEAK("64 ULPs of the peak", 64);
+  PEAK("64 ULPs of the peak", 64),
+  /** Never measured against ONNX Runtime, so nothing is allowed for. */
+  UNGRADED("Ungraded", 0);
 
   private static final Map<Grade, String> OPERATORS =
       Map.of(
           RELATIVE,
-          "Acos Acosh Asin Asinh Atan Atanh Cos Cosh Exp Log Sin Sinh Softplus Tan",
+          """
+          Acos Acosh Asin Asinh Atan Atanh Cos Cosh Exp Log Sin Sinh Softplus Tan
+          """,
           ABSOLUTE,
-          "Celu Elu LogSoftmax Mish Selu",
+          """
+          Celu Elu LogSoftmax Mish Selu
+          """,
           PEAK,
-          "InstanceNormalization ReduceL2");
+          """
+          AffineGrid Attention BlackmanWindow Col2Im CumProd CumSum DFT DeformConv Det
+          DynamicQuantizeLSTM GRU GridSample GroupNormalization HammingWindow HannWindow
+          InstanceNormalization LRN LSTM LpNormalization LpPool MatMulNBits Mean
+          MeanVarianceNormalization MelWeightMatrix NegativeLogLikelihoodLoss QAttention
+          RMSNormalization RNN ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceProd
+          ReduceSumSquare RotaryEmbedding STFT SoftmaxCrossEntropyLoss Sum Swish
+          """,
+          UNGRADED,
+          """
+          CausalConvWithState Einsum EmbedLayerNormalization FlexAttention FusedConv FusedGemm
+          GatherBlockQuantized GlobalLpPool GroupQueryAttention LinearAttention MaxRoiPool
+          MultiHeadAttention QEmbedLayerNormalization QLinearReduceMean QLinearWhere Range
+          RoiAlign SimplifiedLayerNormalization SkipSimplifiedLayerNormalization
+          """);
+
+  private static final Map<String, Grade> BY_OPERATOR =
+      OPERATORS.entrySet().stream()
+          .flatMap(
+              row ->
+                  Arrays.stream(row.getValue().split("\\s+"))
+                      .map(name -> Map.entry(name, row.getKey())))
+          .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
   private final String label;
   private final int ulps;
@@ -31,12 +60,7 @@ public enum Grade {
   }
 
   public static Grade of(String operator) {
-    return Arrays.stream(values())
-        .filter(
-            grade ->
-                Arrays.asList(OPERATORS.getOrDefault(grade, "").split("\\s+")).contains(operator))
-        .findFirst()
-        .orElse(EXACT);
+    return BY_OPERATOR.getOrDefault(operator, EXACT);
   }
 
   /** Returns the loosest grade among a model's operators. */
@@ -50,7 +74,7 @@ public enum Grade {
   /** Returns the error in the unit that this grade bounds. */
   public double error(Deviation deviation) {
     return switch (this) {
-      case EXACT, RELATIVE -> deviation.ulps();
+      case EXACT, RELATIVE, UNGRADED -> deviation.ulps();
       case ABSOLUTE -> deviation.unitUlps();
       case PEAK -> deviation.peakUlps();
     };

@@ -21,9 +21,19 @@ import java.util.function.Function;
 final class Elementwise {
   private static final List<String> OF_ANY_FLOAT =
       List.of(
-          "Erf", "Tanh", "Sigmoid", "Sqrt", "Abs", "Neg", "Floor", "Ceil", "Round", "Reciprocal");
+          "Erf",
+          "Tanh",
+          "Sigmoid",
+          "Sqrt",
+          "Abs",
+          "Neg",
+          "Floor",
+          "Ceil",
+          "Round",
+          "Reciprocal",
+          "Relu");
   private static final List<String> OF_FINITE_FLOATS =
-      List.of("Relu", "Sign", "HardSwish", "Softsign", "Softplus", "Elu", "Selu", "Atan", "Mish");
+      List.of("Sign", "HardSwish", "Softsign", "Softplus", "Elu", "Selu", "Atan", "Mish");
   private static final List<String> OF_MODERATE_FLOATS =
       List.of("Exp", "Sin", "Cos", "Tan", "Sinh", "Cosh", "Asinh");
   private static final List<String> OF_FRACTIONS = List.of("Log", "Asin", "Acos", "Atanh");

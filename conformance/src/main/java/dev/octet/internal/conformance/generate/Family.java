@@ -21,6 +21,7 @@ public record Family(String name, int weight, Consumer<Builder> recipe) {
               FloatProducts.families(),
               FloatLayers.families(),
               Elementwise.families(),
+              Composites.families(),
               Movement.families())
           .flatMap(List::stream)
           .toList();

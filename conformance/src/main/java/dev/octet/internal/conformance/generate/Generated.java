@@ -10,7 +10,7 @@ import net.jqwik.api.ShrinkingDistance;
 
 /** A generated case that knows its simpler neighbours. */
 public final class Generated implements Shrinkable<Case> {
-  private static final int MOST_SHRINKING_TRIES = 3000;
+  private static final int MOST_SHRINKING_TRIES = 1000;
 
   private final Family family;
   private final Choices choices;

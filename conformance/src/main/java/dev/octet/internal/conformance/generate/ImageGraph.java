@@ -23,6 +23,9 @@ final class ImageGraph {
   private final List<Flow> flows = new ArrayList<>();
   private final Set<String> consumed = new HashSet<>();
 
+  /** Never made outputs, since ONNX Runtime may move a quantization onto them: a departure. */
+  private final Set<String> transposed = new HashSet<>();
+
   private ImageGraph(Builder b, boolean quantized) {
     this.b = b;
     b.opsetAmong(13, 17, 21);
@@ -57,7 +60,8 @@ final class ImageGraph {
     } while (flows.size() <= MOST_LAYERS && b.draw.below(9) > 0);
     b.draw.startSection();
     for (Flow flow : flows.subList(1, flows.size())) {
-      if (!consumed.contains(flow.name()) || b.draw.oneIn(16)) {
+      if (!consumed.contains(flow.name())
+          || (!transposed.contains(flow.name()) && b.draw.oneIn(16))) {
         b.output(flow.name(), FLOAT32);
       }
     }
@@ -77,20 +81,21 @@ final class ImageGraph {
       case 8 -> concatenated(x);
       case 9, 10 -> image ? pooled(x) : activated(dense(x));
       case 11, 12 -> function(x);
-      case 13 -> activated(x.then(b.call("Identity", x.name()), x.shape()));
+      case 13 -> passed(x);
       default -> rearranged(x);
     };
+  }
+
+  private Flow passed(Flow x) {
+    Flow same = new Flow(b.call("Identity", x.name()), x.shape(), x.reach(), x.grid());
+    return qdq.mayClamp(x) ? activated(same) : qdq.settle(same, false);
   }
 
   private Flow activated(Flow x) {
     return switch (b.draw.below(4)) {
       case 0, 1 -> qdq.settle(x, false);
       case 2 -> qdq.settle(x.then(b.call("Relu", x.name()), x.shape()), true);
-      default -> {
-        double most = b.draw.flip() ? 6 : x.reach();
-        String clipped = b.call("Clip", x.name(), b.scalar(0), b.scalar(most));
-        yield qdq.settle(new Flow(clipped, x.shape(), Math.min(most, x.reach()), null), true);
-      }
+      default -> qdq.clipped(x, b.draw.flip() ? 6 : x.reach());
     };
   }
 
@@ -115,11 +120,11 @@ final class ImageGraph {
       Parameters parameters = qdq.parameters(x, new int[] {depth, columns}, 1, depth, false);
       return x.then(b.call("MatMul", x.name(), parameters.weights()), result);
     }
-    boolean transposed = b.draw.flip();
-    int[] shape = Product.transposed(new int[] {depth, columns}, transposed);
-    Parameters parameters = qdq.parameters(x, shape, transposed ? 0 : 1, depth, !b.draw.oneIn(4));
+    boolean byRows = b.draw.flip();
+    int[] shape = Product.transposed(new int[] {depth, columns}, byRows);
+    Parameters parameters = qdq.parameters(x, shape, byRows ? 0 : 1, depth, !b.draw.oneIn(4));
     Node node = b.node("Gemm", x.name(), parameters.weights(), parameters.bias());
-    return x.then(b.add(node.with("transB", transposed)), result);
+    return x.then(b.add(node.with("transB", byRows)), result);
   }
 
   /** Combines with an earlier tensor, which makes a residual or a gate, or with a constant. */
@@ -190,7 +195,8 @@ final class ImageGraph {
   private Flow rearranged(Flow x) {
     int[] shape = x.shape();
     int[] flat = {shape[0], Shape.of(shape).count(1, shape.length)};
-    if (shape.length == 4 && b.draw.flip()) {
+    if (shape.length == 4 && qdq.mayTranspose() && !b.draw.oneIn(3)) {
+      transposed.add(x.name());
       String y = b.add(b.node("Transpose", x.name()).with("perm", new int[] {0, 1, 3, 2}));
       return qdq.inherit(x.then(y, Product.transposed(shape, true)), x);
     }

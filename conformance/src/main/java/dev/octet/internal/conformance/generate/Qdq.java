@@ -9,6 +9,10 @@ import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps a graph's operators in QuantizeLinear and DequantizeLinear as various quantizers do. */
@@ -36,12 +40,25 @@ final class Qdq {
   /** Whether the graph may stray from what a quantizer writes, into patterns that must not fuse. */
   private final boolean irregular;
 
+  /** Whether one grid may follow another. ONNX Runtime may merge those across a Transpose. */
+  private final boolean requantizes;
+
+  /** Grids that directly follow another, so that the optimizer replaces their scales. */
+  private final Set<Grid> merged = new HashSet<>();
+
+  private final List<Double> clipBounds = new ArrayList<>();
+
   Qdq(Builder b, boolean enabled) {
     this.b = b;
     this.enabled = enabled;
     this.activations = b.draw.oneOf(UINT8, UINT8, INT8);
     this.weights = activations == INT8 ? INT8 : b.draw.oneOf(INT8, INT8, UINT8);
     this.irregular = b.draw.flip();
+    this.requantizes = enabled && b.draw.flip();
+  }
+
+  boolean mayTranspose() {
+    return !requantizes;
   }
 
   private boolean strays() {
@@ -53,21 +70,47 @@ final class Qdq {
     if (!enabled || strays()) {
       return flow;
     }
+    if (flow.grid != null && !requantizes) {
+      return through(flow, flow.grid);
+    }
     int least = Values.least(activations);
     boolean fromZero = nonNegative && !strays();
     NdArray zeroPoint =
         fromZero
             ? NdArray.scalar(activations, least)
             : b.values.integers(activations, least + 100, least + 156);
-    double scale = flow.reach / (fromZero ? 255 : 127);
-    Flow settled = through(flow, Grid.of(b, b.values.scales(scale), zeroPoint));
+    NdArray scale = b.values.scales(flow.reach / (fromZero ? 255 : 127));
+    while (barelyPassesAClip(scale.floats()[0], least + 255 - zeroPoint.getDouble(0))) {
+      scale.floats()[0] *= 1.01f;
+    }
+    Flow settled = through(flow, Grid.of(b, scale, zeroPoint));
+    if (flow.grid != null) {
+      merged.add(settled.grid);
+    }
     return strays() ? settle(settled, nonNegative) : settled;
+  }
+
+  /** ONNX Runtime fails to load a range that passes a Clip's bound by under half a step. */
+  private boolean barelyPassesAClip(float scale, double steps) {
+    return clipBounds.stream()
+        .anyMatch(bound -> (float) steps * scale > bound && (steps - 1) * scale < bound);
+  }
+
+  Flow clipped(Flow flow, double most) {
+    clipBounds.add(most);
+    String clipped = b.call("Clip", flow.name, b.scalar(0), b.scalar(most));
+    return settle(new Flow(clipped, flow.shape, Math.min(most, flow.reach), null), true);
+  }
+
+  /** ONNX Runtime also fails to load two redundant clamps in a row. */
+  boolean mayClamp(Flow flow) {
+    return !enabled || flow.grid != null;
   }
 
   /** Quantizes the result of an operator that only moves values on the grid of its source. */
   Flow inherit(Flow flow, Flow source) {
     Grid grid = source.grid;
-    return grid == null || strays() ? settle(flow, false) : through(flow, grid);
+    return grid == null || requantizes && strays() ? settle(flow, false) : through(flow, grid);
   }
 
   private Flow through(Flow flow, Grid grid) {
@@ -96,14 +139,19 @@ final class Qdq {
             Values.filled(weights, perChannel, i -> zeroPoint));
     NdArray integers = b.values.integers(weights, middle - 127, middle + 127, shape);
     String real = dequantized(integers, grid, axis);
-    return new Parameters(real, biased ? bias(input, source, grid, channels) : "");
+    return new Parameters(
+        real, biased ? bias(input, source, grid, channels, shape.length == 2) : "");
   }
 
-  private String bias(Flow input, Grid source, Grid weightGrid, int channels) {
+  /** ONNX Runtime ignores the scale of a Gemm's bias, so there it must be right: a departure. */
+  private String bias(Flow input, Grid source, Grid weightGrid, int channels, boolean ofGemm) {
+    if (ofGemm && merged.contains(source)) {
+      return "";
+    }
     if (strays()) {
       return b.constant(b.values.normal(input.reach / 8, channels));
     }
-    float error = strays() ? 1.5f : 1;
+    float error = !ofGemm && strays() ? 1.5f : 1;
     int[] shape = weightGrid.scales().shape().sizes();
     float[] weightScales = weightGrid.scales().floats();
     NdArray scales = Values.filled(FLOAT32, shape, i -> source.step() * weightScales[i] * error);

@@ -1,6 +1,7 @@
 package dev.octet.internal.op.elementwise;
 
 import dev.octet.DataType;
+import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.op.Extents;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Limits elements to a range. Where the bounds cross, the upper one wins; a missing one is the
  * largest finite value.
  */
-final class Clip implements Operator {
+record Clip(RowKernels rows) implements Operator {
   @Override
   public DataType type(Inputs in, int output) {
     for (int bound = 1; bound <= 2; bound++) {
@@ -51,9 +52,9 @@ final class Clip implements Operator {
     };
   }
 
-  private static void clipReals(NdArray x, double low, double high, NdArray y, int from, int to) {
+  private void clipReals(NdArray x, double low, double high, NdArray y, int from, int to) {
     if (x.type() == DataType.FLOAT32) {
-      FloatLoops.clip(x.floats(), (float) low, (float) high, y.floats(), from, to);
+      rows.clamp(x.floats(), from, -0f, (float) low, (float) high, y.floats(), from, to - from);
       return;
     }
     for (int i = from; i < to; i++) {

@@ -50,12 +50,6 @@ final class FloatLoops {
     }
   }
 
-  static void relu(float[] x, float[] y, int from, int to) {
-    for (int i = from; i < to; i++) {
-      y[i] = Math.max(x[i], 0f);
-    }
-  }
-
   static void abs(float[] x, float[] y, int from, int to) {
     for (int i = from; i < to; i++) {
       y[i] = Math.abs(x[i]);
@@ -99,12 +93,6 @@ final class FloatLoops {
     }
   }
 
-  static void clip(float[] x, float low, float high, float[] y, int from, int to) {
-    for (int i = from; i < to; i++) {
-      y[i] = Math.min(Math.max(x[i], low), high);
-    }
-  }
-
   static void scale(float[] x, float factor, float[] y, int from, int to) {
     for (int i = from; i < to; i++) {
       y[i] = x[i] * factor;
@@ -115,7 +103,9 @@ final class FloatLoops {
     for (int i = from; i < to; i++) {
       y[i] = alpha * x[i] + beta;
     }
-    clip(y, 0, 1, y, from, to);
+    for (int i = from; i < to; i++) {
+      y[i] = Math.min(Math.max(y[i], 0), 1);
+    }
   }
 
   static void leakyRelu(float[] x, float alpha, float[] y, int from, int to) {

@@ -1,6 +1,7 @@
 package dev.octet.internal.op.elementwise;
 
 import dev.octet.internal.kernel.f32.FunctionKernels;
+import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.math.FloatFunctions;
 import dev.octet.internal.math.PreciseErf;
 import dev.octet.internal.op.Definition;
@@ -61,8 +62,8 @@ final class UnaryOperators {
 
   static List<Definition> activations() {
     return List.of(
-        fixed("Relu", 1, relu()),
-        table("Clip", 1, (node, target) -> new Clip()),
+        table("Relu", 1, (node, target) -> relu(target.kernels().f32().rows())),
+        table("Clip", 1, (node, target) -> new Clip(target.kernels().f32().rows())),
         table("LeakyRelu", 1, (node, target) -> leakyRelu(node.getFloat("alpha", 0.01f))),
         table(
             "Sigmoid",
@@ -98,9 +99,10 @@ final class UnaryOperators {
         real("Mish", 18, RealFunctions::mish));
   }
 
-  private static Unary relu() {
+  private static Unary relu(RowKernels rows) {
     return Unary.real(x -> Math.max(x, 0))
-        .withFloats(FloatLoops::relu)
+        .withKernel(
+            (x, xAt, y, yAt, n) -> rows.clamp(x, xAt, -0f, 0, Float.POSITIVE_INFINITY, y, yAt, n))
         .withIntegers(x -> Math.max(x, 0))
         .accepting(type -> Types.isNumber(type) && !type.isUnsigned());
   }

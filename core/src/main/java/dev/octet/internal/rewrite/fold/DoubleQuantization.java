@@ -5,15 +5,32 @@ import dev.octet.internal.ir.Node;
 import dev.octet.internal.math.QuantMath;
 import dev.octet.internal.rewrite.GraphView;
 import dev.octet.internal.rewrite.Patch;
+import dev.octet.internal.rewrite.Rule;
 import dev.octet.internal.tensor.NdArray;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Merges two quantizations in a row into one over the range they share, as ONNX Runtime does. */
 public final class DoubleQuantization {
   private DoubleQuantization() {}
 
+  /** Returns the rule of ONNX Runtime's first pass, which leaves what it has just merged alone. */
+  public static Rule inPairs() {
+    Set<String> merged = new HashSet<>();
+    return (node, graph) -> {
+      Optional<Patch> patch = merge(node, graph, merged);
+      patch.ifPresent(applied -> merged.add(node.output(0)));
+      return patch;
+    };
+  }
+
   public static Optional<Patch> merge(Node node, GraphView graph) {
+    return merge(node, graph, Set.of());
+  }
+
+  private static Optional<Patch> merge(Node node, GraphView graph, Set<String> spared) {
     Qdq last = Qdq.dequantizer(node, graph).filter(DoubleQuantization::isExplicit).orElse(null);
     Qdq second =
         last == null || graph.isOutput(last.input())
@@ -28,6 +45,7 @@ public final class DoubleQuantization {
     Qdq first =
         graph
             .soleProducer(second.input())
+            .filter(middle -> !spared.contains(middle.output(0)))
             .flatMap(middle -> Qdq.dequantizer(middle, graph))
             .filter(
                 middle ->

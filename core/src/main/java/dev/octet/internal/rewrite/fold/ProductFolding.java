@@ -7,6 +7,7 @@ import dev.octet.internal.op.Registry;
 import dev.octet.internal.rewrite.GraphView;
 import dev.octet.internal.rewrite.Patch;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -18,12 +19,34 @@ final class ProductFolding {
   /** How far a bias's scale may lie from the product's before the integer form would be wrong. */
   private static final double BIAS_SCALE_TOLERANCE = 1e-2;
 
+  private static final double BIAS_SCALE_SLACK = 1e-6;
+
   private ProductFolding() {}
 
   static Optional<Patch> withFloatOutput(Node node, GraphView graph) {
-    return (node.is("MatMul") || node.is("Gemm")) && !Qdq.feedsQuantizer(node, graph)
+    return (node.is("MatMul") || node.is("Gemm"))
+            && !Qdq.feedsQuantizer(node, graph)
+            && !feedsInnerClamp(node, graph)
         ? fold(node, null, graph)
         : Optional.empty();
+  }
+
+  /** ONNX Runtime expects a quantization after such a Relu or Clip, and gives up without one. */
+  private static boolean feedsInnerClamp(Node node, GraphView graph) {
+    return soleReader(node, graph)
+        .filter(clamp -> (clamp.is("Relu") || clamp.is("Clip")) && !graph.isOutput(clamp.output(0)))
+        .flatMap(clamp -> soleReader(clamp, graph))
+        .isPresent();
+  }
+
+  /** Returns the one node that reads a result, provided that it reads it once. */
+  private static Optional<Node> soleReader(Node node, GraphView graph) {
+    List<Node> readers = graph.consumers(node.output(0));
+    return readers.stream()
+        .findFirst()
+        .filter(
+            reader ->
+                readers.size() == 1 && Collections.frequency(reader.inputs(), node.output(0)) == 1);
   }
 
   /** Without an output's quantization, the result stays float. */
@@ -101,7 +124,7 @@ final class ProductFolding {
             channel -> {
               double expected = inputScale * weightScales[channel % weightScales.length];
               return Math.abs(biasScales[channel % biasScales.length] - expected)
-                  <= BIAS_SCALE_TOLERANCE * Math.abs(expected);
+                  <= BIAS_SCALE_SLACK + BIAS_SCALE_TOLERANCE * Math.abs(expected);
             });
   }
 }

@@ -1,0 +1,37 @@
+package dev.octet.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.octet.internal.conformance.compare.Grade;
+import dev.octet.internal.ir.Domains;
+import dev.octet.internal.op.Definition;
+import dev.octet.internal.op.Registry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Holds the table of grades in the manual to the grades that the kit enforces. */
+class GradesTest {
+  @ParameterizedTest
+  @EnumSource
+  void theManualListsExactlyTheOperatorsOfEachGrade(Grade grade) throws IOException {
+    String row =
+        Files.readAllLines(Path.of("../docs/exactness.md")).stream()
+            .filter(line -> line.startsWith("| " + grade + " |"))
+            .findFirst()
+            .orElseThrow();
+    List<String> operators =
+        Registry.all().stream()
+            .filter(definition -> !definition.domain().equals(Domains.OCTET))
+            .map(Definition::type)
+            .filter(operator -> Grade.of(operator) == grade)
+            .distinct()
+            .toList();
+
+    assertThat(row.split("\\|", -1)[3].strip().split(", ", -1))
+        .containsExactlyInAnyOrderElementsOf(operators);
+  }
+}
