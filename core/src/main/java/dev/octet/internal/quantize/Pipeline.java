@@ -138,7 +138,9 @@ public final class Pipeline {
         && evidence.samples().isPresent()
         && !statistics.tensors().keySet().containsAll(placement.tensorsToWatch())) {
       // Saved statistics know nothing of the tensors that recovery has rescaled.
-      statistics = statistics.completedBy(collect(placement));
+      // Rescaling also moves last bits downstream, so fresh ones win if they saw as many samples.
+      Statistics fresh = collect(placement);
+      statistics = fresh.samples() == statistics.samples() ? fresh : statistics.completedBy(fresh);
     }
     if (statistics.samples() == 0) {
       throw new OctetException("there are no samples to calibrate on");

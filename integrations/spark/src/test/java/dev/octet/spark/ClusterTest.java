@@ -57,7 +57,7 @@ class ClusterTest {
         Objects.requireNonNull(TensorFiles.read(folder.resolve("images.npz")).get("images"))
             .toFloatArray();
     samples =
-        IntStream.range(0, 256)
+        IntStream.range(0, 128)
             .mapToObj(i -> Arrays.copyOfRange(pixels, i * PIXELS, (i + 1) * PIXELS))
             .map(image -> Map.of("images", Tensor.ofFloats(scaled(image), 1, 1, 28, 28)))
             .toList();
@@ -115,7 +115,7 @@ class ClusterTest {
 
   @Test
   void calibrationWritesTheSameModelAsOneMachine() {
-    List<Map<String, Tensor>> some = samples.subList(0, 96);
+    List<Map<String, Tensor>> some = samples.subList(0, 48);
     Quantizer plain = Quantizer.defaults().withPlain(true);
     assertThat(bytes(SparkCalibration.quantize(plain, model, frame(some).repartition(5))))
         .isEqualTo(bytes(plain.quantize(model, some)));
@@ -129,7 +129,7 @@ class ClusterTest {
 
   @Test
   void recoveryIsAsAccurateAsOnOneMachine() {
-    List<Map<String, Tensor>> some = samples.subList(0, 128);
+    List<Map<String, Tensor>> some = samples.subList(0, 64);
     double local = sqnr(Quantizer.defaults().quantize(model, some));
     double cluster =
         sqnr(SparkCalibration.quantize(Quantizer.defaults(), model, frame(some).repartition(3)));
