@@ -38,6 +38,14 @@ public final class Samples implements Iterable<Map<String, Tensor>> {
     return feeds.feedCount(sampleCount);
   }
 
+  /**
+   * Returns how many samples are gathered to fill the model's fixed batch, or 1 if arrays are passed
+   * as they are and no run holds repeats.
+   */
+  public int gatheredBatch() {
+    return feeds.batch();
+  }
+
   /** Returns each sample's name: its file within the folder, its text, or its place in an array. */
   public List<String> names() {
     return feeds.names().subList(0, sampleCount);

@@ -1,6 +1,5 @@
 package dev.octet.internal.cli;
 
-import dev.octet.Model;
 import dev.octet.Tensor;
 import dev.octet.data.TensorFiles;
 import dev.octet.internal.Bridge;
@@ -31,9 +30,7 @@ final class ResultFiles {
   }
 
   /** Removes the rows of the repeats with which the last of a model's fixed batches was filled. */
-  static void dropRepeats(List<Map<String, Tensor>> runs, Model model, int samples) {
-    long[] shape = model.inputs().isEmpty() ? new long[0] : model.inputs().get(0).shape();
-    long batch = shape.length == 0 ? 1 : shape[0];
+  static void dropRepeats(List<Map<String, Tensor>> runs, long batch, int samples) {
     long real = samples - batch * (runs.size() - 1);
     if (real > 0 && real < batch) {
       Map<String, Tensor> last = new LinkedHashMap<>(runs.get(runs.size() - 1));

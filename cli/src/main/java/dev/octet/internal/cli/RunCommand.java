@@ -67,7 +67,7 @@ final class RunCommand extends Subcommand {
         results.add(about(file, () -> run(session, batch, place)));
         terminal().progress().update("Running", results.size(), batches.size());
       }
-      ResultFiles.dropRepeats(results, model, batches.names().size());
+      ResultFiles.dropRepeats(results, batches.gatheredBatch(), batches.names().size());
     }
     ResultFiles.write(output, results, inputs)
         .forEach((name, tensor) -> terminal().result(name + ": " + tensor));

@@ -93,4 +93,16 @@ class RunCommandTest {
         .extracting(step -> step.getAsJsonObject().get("operator").getAsString())
         .startsWith("Conv", "Relu");
   }
+
+  @Test
+  void aVectorOfFixedLengthIsNotTakenForABatchOfRepeats() {
+    Workspace work = new Workspace(folder);
+    Onnx.write(Workspace.single("Neg", DataType.FLOAT32, 3), work.file("neg.onnx"));
+    TensorFiles.write(work.file("v.npz"), Map.of("x", Tensor.ofFloats(new float[] {1, 2, 3}, 3)));
+
+    work.octet("run @neg.onnx --input @v.npz -o @y.npz").done();
+
+    assertThat(TensorFiles.read(work.file("y.npz")))
+        .isEqualTo(Map.of("y", Tensor.ofFloats(new float[] {-1, -2, -3}, 3)));
+  }
 }

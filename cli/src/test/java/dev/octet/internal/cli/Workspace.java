@@ -116,7 +116,11 @@ final class Workspace {
 
   /** Returns a model of one node, from x to y. */
   static Model single(String operator, DataType type) {
-    List<ValueInfo> inputs = List.of(ValueInfo.of("x", type, Shape.of(-1)));
+    return single(operator, type, -1);
+  }
+
+  static Model single(String operator, DataType type, int length) {
+    List<ValueInfo> inputs = List.of(ValueInfo.of("x", type, Shape.of(length)));
     Graph graph =
         Graph.of(
             inputs,

@@ -121,7 +121,8 @@ public final class Feeds {
     return join(all, all.size(), name -> true, limits);
   }
 
-  private int batch() {
+  /** Returns how many pieces are gathered for each run. */
+  public int batch() {
     return cuts.get(0).batch();
   }
 
