@@ -243,4 +243,29 @@ class SessionTest {
       assertThat(session.run(Map.of("x", large))).containsEntry("y", large);
     }
   }
+
+  /** Runs nodes after {@code a}, whose 1,000 bytes depend on data, with room for 2,500. */
+  private static Map<String, Tensor> runWithLittleMemory(String... nodes) {
+    Model model =
+        new Sketch(17)
+            .input("shape", DataType.INT64, 1)
+            .longs("flat", -1)
+            .nodes("a = ConstantOfShape(shape)")
+            .nodes(nodes)
+            .output("y")
+            .model();
+    Limits limits = Limits.defaults().with(Limits.Bound.MEMORY_BYTES, 2500);
+    try (Session session = Session.open(model, OPTIONS.withLimits(limits))) {
+      return session.run(Map.of("shape", Tensor.ofLongs(new long[] {250}, 1)));
+    }
+  }
+
+  @Test
+  void resultsWhoseShapesDependOnDataCountWhileTheyAreAlive() {
+    assertThatThrownBy(() -> runWithLittleMemory("b = Neg(a)", "y = Sub(a, b)"))
+        .hasMessageContainingAll("Sub", "memory-bytes");
+    assertThat(
+            runWithLittleMemory("v = Reshape(a, flat)", "b = Neg(v)", "c = Neg(b)", "y = Abs(c)"))
+        .containsEntry("y", floats(new float[250]));
+  }
 }

@@ -39,8 +39,8 @@ public final class Samples implements Iterable<Map<String, Tensor>> {
   }
 
   /**
-   * Returns how many samples are gathered to fill the model's fixed batch, or 1 if arrays are passed
-   * as they are and no run holds repeats.
+   * Returns how many samples are gathered to fill the model's fixed batch, or 1 if arrays are
+   * passed as they are and no run holds repeats.
    */
   public int gatheredBatch() {
     return feeds.batch();

@@ -3,12 +3,16 @@ package dev.octet.internal.plan;
 import dev.octet.internal.ir.Fact;
 import dev.octet.internal.op.Failures;
 import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
 import dev.octet.internal.plan.Plan.Action;
 import dev.octet.internal.plan.Plan.Mode;
 import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Storage;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A plan laid over one caller's memory, so that running it again allocates only its outputs. */
 final class Frame {
@@ -17,6 +21,8 @@ final class Frame {
   private final NdArray[] values;
   private final NdArray[][] arguments;
   private final NdArray[][] results;
+  private final int[][] spentAfter;
+  private final long[] lateBytes;
   private final BitSet fresh = new BitSet();
 
   Frame(Plan plan, Object[] buffers) {
@@ -54,6 +60,8 @@ final class Frame {
       }
     }
     values = planned.clone();
+    spentAfter = spentAfter(plan);
+    lateBytes = new long[values.length];
   }
 
   Plan plan() {
@@ -112,7 +120,7 @@ final class Frame {
         observer.stepDone(action.info(), in, out, System.nanoTime() - start);
       }
       if (action.mode() == Mode.LATE) {
-        releaseInputs(at, node);
+        settleLate(at, node, run);
       }
     } finally {
       Arrays.fill(in, null);
@@ -152,11 +160,33 @@ final class Frame {
   }
 
   /** Late results are not in reused memory, so the collector gets each as soon as it is spent. */
-  private void releaseInputs(int at, CompiledNode node) {
-    for (int input : node.inputs()) {
-      if (input != CompiledNode.ABSENT && plan.memory().lastReader(input) == at) {
-        values[input] = planned[input];
+  private void settleLate(int at, CompiledNode node, Run run) {
+    boolean ownsMemory = !(node.operator() instanceof Operator.View);
+    for (int output : node.outputs()) {
+      if (output != CompiledNode.ABSENT) {
+        NdArray result = values[output];
+        lateBytes[output] =
+            ownsMemory ? (long) result.count() * Storage.of(result.type()).bytes() : 0;
+        run.hold(lateBytes[output]);
       }
     }
+    for (int value : spentAfter[at]) {
+      run.hold(-lateBytes[value]);
+      values[value] = planned[value];
+    }
+  }
+
+  /** Returns for each action the late values that nothing reads after it, directly or in a view. */
+  private static int[][] spentAfter(Plan plan) {
+    Map<Integer, List<Integer>> byLastReader =
+        plan.actions().stream()
+            .filter(action -> action.mode() == Mode.LATE)
+            .flatMap(action -> Arrays.stream(action.node().outputs()).boxed())
+            .filter(value -> value != CompiledNode.ABSENT)
+            .collect(Collectors.groupingBy(plan.memory()::lastReader));
+    int[][] spent = new int[plan.actions().size() + 1][];
+    Arrays.fill(spent, new int[0]);
+    byLastReader.forEach((at, dead) -> spent[at] = dead.stream().mapToInt(i -> i).toArray());
+    return spent;
   }
 }

@@ -50,11 +50,12 @@ final class MemoryLayout {
   private final List<Buffer> buffers = new ArrayList<>();
   private final int[][] assignments;
   private final int[] lastReader;
-  private long freshBytes;
+  private final long bytes;
 
   MemoryLayout(List<Action> actions, int values, int[] graphOutputs) {
     assignments = new int[actions.size()][];
     lastReader = lastReaders(actions, values, graphOutputs);
+    long freshBytes = 0;
     BitSet kept = new BitSet();
     Arrays.stream(graphOutputs).forEach(kept::set);
     int[] counts = new int[Storage.values().length];
@@ -86,6 +87,11 @@ final class MemoryLayout {
         }
       }
     }
+    bytes =
+        freshBytes
+            + buffers.stream()
+                .mapToLong(buffer -> (long) buffer.length * buffer.storage.bytes())
+                .sum();
   }
 
   /** Returns the buffer of each of an action's results, or {@link #FRESH}. */
@@ -103,8 +109,7 @@ final class MemoryLayout {
   }
 
   long bytes() {
-    return freshBytes
-        + buffers.stream().mapToLong(buffer -> (long) buffer.length * buffer.storage.bytes()).sum();
+    return bytes;
   }
 
   private int take(NavigableSet<Integer> free, Storage storage, int length, int[] counts) {

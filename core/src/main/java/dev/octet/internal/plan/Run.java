@@ -11,6 +11,7 @@ import dev.octet.internal.op.Inputs;
 import dev.octet.internal.tensor.Budget;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.tensor.Storage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ final class Run implements Execution {
   private final Deque<CompiledNode> evaluating = new ArrayDeque<>();
   private @Nullable Observer observer;
   private long trips;
+  private long heldBytes;
 
   Run(ThreadPool pool, Limits limits) {
     this.workers = new Workers(pool);
@@ -63,8 +65,21 @@ final class Run implements Execution {
   }
 
   private NdArray[] execute(CompiledGraph graph, NdArray[] inputs) {
-    Arena arena = arenas.computeIfAbsent(graph, key -> new Arena());
-    return arena.frameFor(graph.planFor(inputs)).run(graph, inputs, this);
+    Plan plan = graph.planFor(inputs);
+    long outerBytes = heldBytes;
+    try {
+      hold(plan.memory().bytes());
+      Budget.checkMemory(limits, heldBytes);
+      Arena arena = arenas.computeIfAbsent(graph, key -> new Arena());
+      return arena.frameFor(plan).run(graph, inputs, this);
+    } finally {
+      heldBytes = outerBytes;
+    }
+  }
+
+  /** Counts bytes as alive until the current graph ends; a negative amount gives them back. */
+  void hold(long bytes) {
+    heldBytes += bytes;
   }
 
   @Override
@@ -75,6 +90,7 @@ final class Run implements Execution {
   @Override
   public NdArray allocate(DataType type, Shape shape) {
     Budget.checkTensor(limits, type, shape.count());
+    Budget.checkMemory(limits, heldBytes + (long) shape.count() * Storage.of(type).bytes());
     return NdArray.zeros(type, shape);
   }
 

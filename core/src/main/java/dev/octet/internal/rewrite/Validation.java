@@ -30,6 +30,10 @@ public final class Validation {
     for (ValueInfo input : graph.inputs()) {
       checkRunnable("input '" + input.name() + "'", input.type());
     }
+    checkConstants(graph);
+  }
+
+  private void checkConstants(Graph graph) {
     Set<String> read = new HashSet<>(graph.outputNames());
     graph.nodes().forEach(node -> read.addAll(node.reads()));
     graph
@@ -40,6 +44,7 @@ public final class Validation {
                 checkRunnable("constant '" + name + "'", value.type());
               }
             });
+    graph.nodes().forEach(node -> node.subgraphs().forEach(this::checkConstants));
   }
 
   /** Returns a line for each input, constant and node that Octet does not support. */

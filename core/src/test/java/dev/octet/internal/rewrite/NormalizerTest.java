@@ -3,6 +3,7 @@ package dev.octet.internal.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.octet.DataType;
 import dev.octet.Limits;
 import dev.octet.Model;
 import dev.octet.OctetException;
@@ -125,5 +126,26 @@ class NormalizerTest {
         .hasMessageNotContaining("Relu")
         .extracting("kind")
         .isEqualTo(OctetException.Kind.UNSUPPORTED);
+  }
+
+  @Test
+  void textConstantsAreReportedWithTheRestEvenInBranches() {
+    Node choice =
+        Sketch.parse("label = If(flag)")
+            .with("then_branch", textBranch("yes"))
+            .with("else_branch", textBranch("no"));
+    Model model =
+        new Sketch(17)
+            .input("flag", DataType.BOOL)
+            .nodes("y = Frobnicate(flag)")
+            .node(choice)
+            .output("y", "label")
+            .model();
+    assertThatThrownBy(() -> Session.open(model))
+        .hasMessageContainingAll("Frobnicate", "'yes'", "'no'", "string");
+  }
+
+  private static Graph textBranch(String name) {
+    return new Sketch(17).nodes(name + " = Constant() value_string=text").output(name).graph();
   }
 }

@@ -23,6 +23,8 @@ final class Loop implements Operator.Control {
   private static final int FIRST_CARRIED = 2;
 
   private final int carried;
+  private final Shape counterShape;
+  private final Shape conditionShape;
   private final List<ValueInfo> scanned;
   private final Limits limits;
 
@@ -34,8 +36,16 @@ final class Loop implements Operator.Control {
             && body.inputs().size() == node.inputs().size()
             && body.outputs().size() > Math.max(carried, node.outputs().size()),
         "its body's inputs and outputs do not match its own");
+    counterShape = singleShape(body.inputs().get(0));
+    conditionShape = singleShape(body.inputs().get(1));
     scanned = body.outputs().subList(1 + carried, body.outputs().size());
     limits = target.limits();
+  }
+
+  /** A body may declare its counter and its condition as lists of one, and then gets them so. */
+  private static Shape singleShape(ValueInfo declared) {
+    Shape shape = declared.shape();
+    return shape.hasRank() && shape.rank() == 1 ? Shape.of(1) : Shape.SCALAR;
   }
 
   static long single(NdArray value, String role) {
@@ -47,7 +57,7 @@ final class Loop implements Operator.Control {
   @Override
   public List<Fact> subgraphInputs(Inputs in) {
     List<Fact> facts = new ArrayList<>();
-    facts.add(Fact.of(DataType.INT64, Shape.SCALAR));
+    facts.add(Fact.of(DataType.INT64, counterShape));
     facts.add(Fact.of(DataType.BOOL, Shape.UNKNOWN));
     for (int i = 0; i < carried; i++) {
       // A carried value may change its shape from trip to trip.
@@ -69,13 +79,13 @@ final class Loop implements Operator.Control {
     long most = in[0] == null ? Long.MAX_VALUE : single(in[0], "trip count");
     boolean conditional = in[1] != null || in[0] == null;
     NdArray[] state = Arrays.copyOf(in, FIRST_CARRIED + carried);
-    state[1] = in[1] == null ? NdArray.scalar(DataType.BOOL, 1) : in[1];
+    state[1] = in[1] == null ? NdArray.of(DataType.BOOL, conditionShape, 1) : in[1];
     List<Stack> stacks = scanned.stream().map(declared -> new Stack(declared, limits)).toList();
     for (long trip = 0;
         trip < most && (!conditional || single(state[1], "condition") != 0);
         trip++) {
       execution.countTrip();
-      state[0] = NdArray.vector(trip).reshape(Shape.SCALAR);
+      state[0] = NdArray.vector(trip).reshape(counterShape);
       NdArray[] results = execution.run(BODY, state, in);
       System.arraycopy(results, 0, state, 1, 1 + carried);
       for (int i = 0; i < stacks.size(); i++) {

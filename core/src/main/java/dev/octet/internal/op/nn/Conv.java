@@ -64,6 +64,10 @@ record Conv(
 
   @Override
   public List<Shape> shapes(Inputs in) {
+    return List.of(Residual.sumShape(in, productShape(in)));
+  }
+
+  private Shape productShape(Inputs in) {
     Shape x = images(in);
     Shape w = in.shape(1);
     long channels = (long) w.dim(1) * groups;
@@ -83,11 +87,7 @@ record Conv(
     Checks.vector(in, 2, "bias", w.dim(0));
     int[] spatial =
         w.slice(2, w.rank()).isKnown() ? window(in).output() : Shape.ofRank(x.rank() - 2).dims();
-    Shape y = Windows.outputShape(x.dim(0), w.dim(0), spatial);
-    if (in.has(3) && in.shape(3).isKnown() && y.isKnown()) {
-      check(in.shape(3).equals(y), "the addend %s must have the output's shape %s", in.shape(3), y);
-    }
-    return List.of(y);
+    return Windows.outputShape(x.dim(0), w.dim(0), spatial);
   }
 
   private Window window(Inputs in) {
@@ -118,6 +118,15 @@ record Conv(
 
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
+    Shape product = productShape(in);
+    if (Residual.fits(in, product)) {
+      return bind(in);
+    }
+    Conv bare = new Conv(kernels, attributes, groups, Activation.NONE, packed);
+    return Residual.broadcasting(product, bare.bind(in), activation);
+  }
+
+  private Step bind(Inputs in) {
     Window window = window(in);
     if (in.type(0) != DataType.FLOAT32) {
       return (x, y, workers) -> plain(window, x, y[0], workers);

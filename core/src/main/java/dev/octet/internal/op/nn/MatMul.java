@@ -117,13 +117,16 @@ record MatMul(
 
   @Override
   public List<Shape> shapes(Inputs in) {
+    return List.of(Residual.sumShape(in, productShape(in)));
+  }
+
+  private Shape productShape(Inputs in) {
     Shape product = MatMulGeometry.resultShape(a.shape(in.shape(0)), b.shape(in.shape(1)));
     Shape result = Layout.permuted(product, resultPermutation);
     if (in.has(2)) {
       Checks.vector(in, 2, "bias", product.dim(-1));
     }
-    Checks.broadcasts(in, 3, "residual", result);
-    return List.of(result);
+    return result;
   }
 
   @Override
@@ -145,6 +148,15 @@ record MatMul(
 
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
+    Shape product = productShape(in);
+    if (Residual.fits(in, product)) {
+      return bind(in, product);
+    }
+    MatMul bare = new MatMul(gemm, alpha, a, b, resultPermutation, Activation.NONE, packed);
+    return Residual.broadcasting(product, bare.bind(in, product), activation);
+  }
+
+  private Step bind(Inputs in, Shape product) {
     int[] inverse = new int[resultPermutation.length];
     for (int axis = 0; axis < inverse.length; axis++) {
       inverse[resultPermutation[axis]] = axis;
@@ -153,7 +165,7 @@ record MatMul(
         MatMulGeometry.of(
             a.view(in.shape(0)),
             b.view(in.shape(1)),
-            Layout.of(outputs.get(0)).permuted(inverse),
+            Layout.of(product).permuted(inverse),
             a.isPlain() && inverse.length == 0);
     return in.type(0) == DataType.FLOAT32 ? floatStep(in, at) : plainStep(at);
   }

@@ -50,10 +50,11 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
 
   @Override
   public List<Shape> shapes(Inputs in) {
-    if (in.shape(0).hasRank()) {
-      in.shape(0).axis(axis);
+    Shape shape = in.has(1) ? in.shape(0).broadcast(in.shape(1)) : in.shape(0);
+    if (shape.hasRank()) {
+      shape.axis(axis);
     }
-    return List.of(in.has(1) ? in.shape(0).broadcast(in.shape(1)) : in.shape(0));
+    return List.of(shape);
   }
 
   @Override

@@ -108,4 +108,20 @@ class ControlFlowTest {
         .containsEntry("total", floats(6, 15))
         .containsEntry("sums", floats(3, 5, 6, 6, 11, 15).reshape(2, 3));
   }
+
+  @Test
+  void aBodyGetsItsCounterAndConditionInTheRankItDeclares() {
+    Graph body =
+        new Sketch(17)
+            .input("i", DataType.INT64, 1)
+            .input("go", DataType.BOOL, 1)
+            .nodes("row = Gather(x, i)", "stop = Not(go)")
+            .output("go", "row", "stop")
+            .graph();
+    Node loop = Node.of("Loop", List.of("rows", "stops"), List.of("n", "")).with("body", body);
+    Sketch sketch = new Sketch(17).input("x", 3).longs("n", 2).node(loop).output("rows", "stops");
+    assertThat(run(sketch, Map.of("x", floats(5, 6, 7))))
+        .containsEntry("rows", floats(5, 6).reshape(2, 1))
+        .containsEntry("stops", Tensor.ofBooleans(new boolean[2], 2, 1));
+  }
 }

@@ -3,15 +3,20 @@ package dev.octet.internal.rewrite.speed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.octet.DataType;
+import dev.octet.internal.ir.Extras;
 import dev.octet.internal.ir.Fact;
 import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.ir.ValueInfo;
 import dev.octet.internal.op.Evaluator;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Target;
+import dev.octet.internal.plan.Program;
+import dev.octet.internal.plan.Settings;
 import dev.octet.internal.rewrite.Sketch;
 import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -171,5 +176,47 @@ class FloatRewritesTest {
             .nodes("m = Add(x, mask)", "y = Softmax(m) axis=0")
             .output("y");
     assertThat(rewritten(columns)).containsExactly("Add", "Softmax");
+  }
+
+  @Test
+  void aScalarMayStandFirstInTheSumBeforeSoftmax() {
+    Sketch sketch =
+        new Sketch(17).input("x", 2, 3).number("h", 0.5).nodes("s = Add(h, x)", "y = Softmax(s)");
+    assertThat(rewritten(sketch.output("y"))).containsExactly("MaskedSoftmax");
+  }
+
+  @Test
+  void aResidualBroadcastsWhenExtentsOfOneNameDiffer() {
+    for (String product : List.of("p = MatMul(x, w)", "p = Conv(x, k, b)")) {
+      Sketch sketch =
+          new Sketch(17)
+              .weights("w", 2, 2)
+              .weights("k", 2, 2, 1)
+              .weights("b", 2)
+              .nodes(product, "s = Add(p, r)", "y = Relu(s)")
+              .output("y");
+      ModelDef model =
+          ModelDef.of(sketch.graph().withInputs(List.of(batched("x"), batched("r"))), 17);
+      try (Program fused = Program.compile(model, new Settings(Target.PORTABLE, 1, false))) {
+        assertThat(fused.steps()).hasSize(1);
+        for (int batch : new int[] {1, 3}) {
+          Map<String, NdArray> feeds = Map.of("x", batchOf(batch), "r", batchOf(4 - batch));
+          assertThat(Objects.requireNonNull(fused.run(feeds).get("y")).toFloatArray())
+              .containsExactly(
+                  Objects.requireNonNull(Sketch.run(model, feeds).get("y")).toFloatArray());
+        }
+      }
+    }
+  }
+
+  private static ValueInfo batched(String name) {
+    List<ValueInfo.Dim> dims =
+        List.of(ValueInfo.Dim.named("N"), ValueInfo.Dim.of(2), ValueInfo.Dim.of(2));
+    return new ValueInfo(name, DataType.FLOAT32, dims, Extras.NONE);
+  }
+
+  private static NdArray batchOf(int count) {
+    double[] values = new Random(count).doubles(4L * count, -1, 1).toArray();
+    return NdArray.of(DataType.FLOAT32, Shape.of(count, 2, 2), values);
   }
 }
