@@ -268,4 +268,19 @@ class SessionTest {
             runWithLittleMemory("v = Reshape(a, flat)", "b = Neg(v)", "c = Neg(b)", "y = Abs(c)"))
         .containsEntry("y", floats(new float[250]));
   }
+
+  @Test
+  void aDivisorThatCouldBeZeroDoesNotStopTheModelFromOpening() {
+    Model model =
+        new Sketch(17)
+            .input("x", DataType.UINT8, 2)
+            .constant("k", NdArray.scalar(DataType.UINT8, 12))
+            .nodes("q = Div(k, x)", "y = Add(q, k)")
+            .output("y")
+            .model();
+    try (Session session = Session.open(model, OPTIONS)) {
+      assertThat(session.run(Map.of("x", Tensor.ofUnsignedBytes(new byte[] {2, 3}, 2))))
+          .containsEntry("y", Tensor.ofUnsignedBytes(new byte[] {18, 16}, 2));
+    }
+  }
 }

@@ -116,6 +116,9 @@ final class NodeUpgrade {
     if (crosses(12, "Dropout")) {
       node = node.without("ratio");
     }
+    if (crosses(10, "Dropout") && node.hasOutput(1)) {
+      castDropoutMask();
+    }
   }
 
   private void upToNewest() {
@@ -236,7 +239,8 @@ final class NodeUpgrade {
   private void spreadGroupParameters() {
     Shape shape = facts.apply(node.input(0)).shape();
     if (!shape.hasRank() || shape.dim(1) < 0) {
-      throw Operator.unsupported("an unknown number of channels before opset 21");
+      spreadGroupParametersWhenRun();
+      return;
     }
     long groups = node.getInt("num_groups");
     long[] groupOf =
@@ -249,6 +253,25 @@ final class NodeUpgrade {
     }
   }
 
+  private void spreadGroupParametersWhenRun() {
+    String channels = patch.add(helperNode("Shape", node.input(0)).with("start", 1).with("end", 2));
+    String groups = constant("groups", NdArray.vector(node.getInt("num_groups")));
+    String perGroup = helper("Div", channels, groups);
+    String column = constant("column", NdArray.vector(-1, 1));
+    String list = constant("list", NdArray.vector(-1));
+    for (int input = 1; input <= 2; input++) {
+      String repeated = helper("Expand", helper("Reshape", node.input(input), column), perGroup);
+      node = node.withInput(input, helper("Reshape", repeated, list));
+    }
+  }
+
+  /** Before opset 10 the mask had the type of the data. */
+  private void castDropoutMask() {
+    String flags = patch.fresh(node.output(1) + "_flags");
+    patch.add(node.withOutputs(List.of(node.output(0), flags)));
+    node = Node.of("Cast", node.output(1), flags).with("to", dataType().code()).withOpset(to);
+  }
+
   private void intsToInput(String attribute, int input) {
     if (node.has(attribute)) {
       toInput(attribute, input, NdArray.vector(node.require(attribute, long[].class)));
@@ -257,10 +280,13 @@ final class NodeUpgrade {
 
   private void floatToInput(String attribute, int input) {
     if (node.has(attribute)) {
-      DataType type = facts.apply(node.input(0)).type();
-      DataType known = type == DataType.UNDEFINED ? DataType.FLOAT32 : type;
-      toInput(attribute, input, NdArray.scalar(known, node.getFloat(attribute, 0)));
+      toInput(attribute, input, NdArray.scalar(dataType(), node.getFloat(attribute, 0)));
     }
+  }
+
+  private DataType dataType() {
+    DataType type = facts.apply(node.input(0)).type();
+    return type == DataType.UNDEFINED ? DataType.FLOAT32 : type;
   }
 
   private void toInput(String attribute, int input, NdArray value) {

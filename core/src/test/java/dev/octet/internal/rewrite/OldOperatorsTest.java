@@ -3,11 +3,15 @@ package dev.octet.internal.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.octet.DataType;
 import dev.octet.OctetException;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.Call;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 /** Meanings of old opsets and odd nodes that ONNX's node tests do not reach. */
@@ -94,5 +98,33 @@ class OldOperatorsTest {
     assertThatThrownBy(() -> result(sketch, "float32[1]"))
         .isInstanceOf(OctetException.class)
         .hasMessageContaining("no output 1");
+  }
+
+  @Test
+  void aDropoutMaskHasTheTypeOfTheDataBeforeOpset10() {
+    Sketch sketch =
+        new Sketch(7)
+            .input("x", 2)
+            .nodes("kept, mask = Dropout(x) ratio=0.5", "y = Mul(kept, mask)")
+            .output("y");
+    Map<String, NdArray> results =
+        Sketch.run(sketch.written(), Map.of("x", NdArray.ofFloats(new float[] {3, 4}, 2)));
+    assertThat(Objects.requireNonNull(results.get("y")).toFloatArray()).containsExactly(3, 4);
+  }
+
+  @Test
+  void groupParametersSpreadOverChannelsThatOnlyARunKnows() {
+    Sketch sketch =
+        new Sketch(18)
+            .input("x", 1, -1, 1)
+            .constant("scale", NdArray.ofFloats(new float[] {2, 3}, 2))
+            .constant("bias", NdArray.ofFloats(new float[] {10, 20}, 2))
+            .nodes("y = GroupNormalization(x, scale, bias) num_groups=2 epsilon=0.0")
+            .output("y");
+    NdArray x = NdArray.of(DataType.FLOAT32, Shape.of(1, 4, 1), 0, 2, 5, 3);
+    assertThat(
+            Objects.requireNonNull(Sketch.run(sketch.written(), Map.of("x", x)).get("y"))
+                .toFloatArray())
+        .containsExactly(8, 12, 23, 17);
   }
 }

@@ -10,7 +10,10 @@ public final class ControlOperators {
   public static List<Definition> definitions() {
     return List.of(
         Definition.onnx("If", 1, (node, target) -> new If(node)).anyType(),
-        Definition.onnx("Loop", 1, Loop::new).anyType(),
+        Definition.onnx("Loop", 1, Loop::new)
+            .anyType()
+            .noting(
+                "with a trip count and no condition input, the body cannot end the loop, as specified; ONNX Runtime lets it"),
         Definition.onnx("Scan", 9, Scan::new)
             .anyType()
             .noting("no sequence_lens, which only opset 8 has"));

@@ -1,5 +1,6 @@
 package dev.octet.internal.rewrite.speed;
 
+import dev.octet.OctetException;
 import dev.octet.internal.ir.Domains;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.Evaluator;
@@ -97,8 +98,15 @@ final class TableFolding {
         || (channels > 1 && graph.fact(source).shape().dim(1) != channels)) {
       return Optional.empty();
     }
+    NdArray entries;
+    try {
+      entries = tabulate(source, last.output(0));
+    } catch (OctetException e) {
+      // A step may refuse a value that the data never has, such as a divisor of zero.
+      return Optional.empty();
+    }
     Patch patch = new Patch(graph);
-    String table = patch.constant(last.output(0) + "_table", tabulate(source, last.output(0)));
+    String table = patch.constant(last.output(0) + "_table", entries);
     return patch.finish(
         Node.of(
                 channels > 1 ? QuantizedOperators.CHANNEL_LOOKUP : QuantizedOperators.TABLE_LOOKUP,
