@@ -1,5 +1,7 @@
 package dev.octet.internal.quantize.recovery;
 
+import dev.octet.Quantizer.Mode;
+import dev.octet.internal.quantize.calibrate.Interval;
 import dev.octet.internal.quantize.recipe.Grid;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Searches for the divisors of a tensor's channels that leave the least rounding noise in the
  * layers that read it. Dividing a wide channel spares the activation's range and strains the
  * weights'. The candidates are SmoothQuant's, range^a / weight^(1-a), and the noise is predicted,
- * not measured.
+ * not measured. A channel that is stretched to fill the range loses its headroom, so what inputs
+ * beyond the samples will lose by that counts as noise too.
  */
 final class Balance {
   private static final int STRENGTHS = 10;
@@ -32,18 +35,25 @@ final class Balance {
 
   private final Channels input;
   private final List<WeightProfile> readers;
-  private final boolean quantizesInput;
+  private final Mode mode;
   private final @Nullable Source source;
+  private final double clippedAlready;
 
-  Balance(
-      Channels input,
-      List<WeightProfile> readers,
-      boolean quantizesInput,
-      @Nullable Source source) {
+  Balance(Channels input, List<WeightProfile> readers, Mode mode, @Nullable Source source) {
     this.input = input;
     this.readers = readers;
-    this.quantizesInput = quantizesInput;
+    this.mode = mode;
     this.source = source;
+    clippedAlready = clipping(perChannel(channel -> 1));
+  }
+
+  /** Takes the same tensor less a number for each channel. */
+  Balance(Balance unshifted, float[] offsets) {
+    input = unshifted.input.minus(offsets);
+    readers = unshifted.readers;
+    mode = unshifted.mode;
+    source = unshifted.source;
+    clippedAlready = unshifted.clippedAlready;
   }
 
   /** Returns the noise as things are. */
@@ -106,22 +116,57 @@ final class Balance {
 
   /** NaN, from a tensor or weight of zeros, loses every comparison and so changes nothing. */
   double noise(float[] divisors) {
-    double low = 0;
-    double high = 0;
     double reach = 0;
+    for (int channel = 0; channel < divisors.length; channel++) {
+      reach += energy(channel) * divisors[channel] * divisors[channel];
+    }
+    Interval range = range(divisors);
+    double span = (double) range.high() - range.low();
+    double inputNoise =
+        (mode == Mode.WEIGHTS ? 0 : WeightProfile.variance(span, grid())) + sourceNoise(divisors);
+    return inputNoise * reach
+        + readers.stream().mapToDouble(reader -> reader.roundingNoise(input, divisors)).sum()
+        + Math.max(0, clipping(divisors) - clippedAlready);
+  }
+
+  /** Only a range that is fixed beforehand can be exceeded. */
+  private double clipping(float[] divisors) {
+    if (mode != Mode.STATIC) {
+      return 0;
+    }
+    Interval range = range(divisors);
+    double error = 0;
+    for (int channel = 0; channel < divisors.length; channel++) {
+      double divisor = divisors[channel];
+      error +=
+          energy(channel)
+              * input.clippingError(channel, range.low() * divisor, range.high() * divisor);
+    }
+    return error;
+  }
+
+  /** Returns what the divided tensor's one scale will cover. */
+  private Interval range(float[] divisors) {
+    float low = 0;
+    float high = 0;
     for (int channel = 0; channel < divisors.length; channel++) {
       low = Math.min(low, input.low(channel) / divisors[channel]);
       high = Math.max(high, input.high(channel) / divisors[channel]);
-      for (WeightProfile reader : readers) {
-        reach += reader.energy(channel) * divisors[channel] * divisors[channel];
-      }
     }
-    Grid grid = readers.get(0).layer().settings().activations();
-    double span = grid.symmetric() ? 2 * Math.max(-low, high) : high - low;
-    double inputNoise =
-        (quantizesInput ? WeightProfile.variance(span, grid) : 0) + sourceNoise(divisors);
-    return inputNoise * reach
-        + readers.stream().mapToDouble(reader -> reader.roundingNoise(input, divisors)).sum();
+    float magnitude = Math.max(-low, high);
+    return grid().symmetric() ? new Interval(-magnitude, magnitude) : new Interval(low, high);
+  }
+
+  private Grid grid() {
+    return readers.get(0).layer().settings().activations();
+  }
+
+  private double energy(int channel) {
+    double energy = 0;
+    for (WeightProfile reader : readers) {
+      energy += reader.energy(channel);
+    }
+    return energy;
   }
 
   private double sourceNoise(float[] divisors) {

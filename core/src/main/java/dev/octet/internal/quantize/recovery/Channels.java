@@ -17,8 +17,13 @@ final class Channels {
     }
   }
 
+  /** Fewer values than this say nothing about a channel's range. */
+  private static final int FEWEST_POSITIONS = 8;
+
   private final float[] low;
   private final float[] high;
+  private final Tail[] lowTails;
+  private final Tail[] highTails;
   private final double[] sums;
   private final double[] squares;
   private long positions;
@@ -26,6 +31,10 @@ final class Channels {
   Channels(int count) {
     low = new float[count];
     high = new float[count];
+    lowTails = new Tail[count];
+    highTails = new Tail[count];
+    Arrays.setAll(lowTails, channel -> new Tail());
+    Arrays.setAll(highTails, channel -> new Tail());
     sums = new double[count];
     squares = new double[count];
     Arrays.fill(low, Float.POSITIVE_INFINITY);
@@ -42,19 +51,23 @@ final class Channels {
   }
 
   private void addRun(float[] values, int from, int run, int channel) {
-    float least = low[channel];
-    float greatest = high[channel];
+    Tail below = lowTails[channel];
+    Tail above = highTails[channel];
     double sum = 0;
     double square = 0;
     for (int i = from; i < from + run; i++) {
       float value = values[i];
-      least = value < least ? value : least;
-      greatest = value > greatest ? value : greatest;
+      if (-value > below.threshold()) {
+        below.add(-value);
+        low[channel] = Math.min(low[channel], value);
+      }
+      if (value > above.threshold()) {
+        above.add(value);
+        high[channel] = Math.max(high[channel], value);
+      }
       sum += value;
       square += (double) value * value;
     }
-    low[channel] = least;
-    high[channel] = greatest;
     sums[channel] += sum;
     squares[channel] += square;
   }
@@ -92,6 +105,19 @@ final class Channels {
     return Math.max(0, meanSquare(channel) - mean(channel) * mean(channel));
   }
 
+  /**
+   * Returns the mean squared error that keeping a channel within limits will cause on new inputs.
+   */
+  double clippingError(int channel, double least, double greatest) {
+    if (positions < FEWEST_POSITIONS) {
+      return Double.POSITIVE_INFINITY;
+    }
+    // One new value in so many exceeds all that came before it.
+    return (lowTails[channel].errorBeyond(low[channel] - least)
+            + highTails[channel].errorBeyond(greatest - high[channel]))
+        / (positions + 1);
+  }
+
   /** Returns the middle of each channel's range. */
   float[] middles() {
     float[] middles = new float[low.length];
@@ -109,6 +135,8 @@ final class Channels {
       double mean = mean(channel) - offsets[channel];
       shifted.low[channel] = low[channel] - offsets[channel];
       shifted.high[channel] = high[channel] - offsets[channel];
+      shifted.lowTails[channel] = lowTails[channel];
+      shifted.highTails[channel] = highTails[channel];
       shifted.sums[channel] = mean * positions;
       shifted.squares[channel] = (variance(channel) + mean * mean) * positions;
     }
@@ -120,6 +148,8 @@ final class Channels {
     for (int channel = 0; channel < low.length; channel++) {
       low[channel] /= divisors[channel];
       high[channel] /= divisors[channel];
+      lowTails[channel].divide(divisors[channel]);
+      highTails[channel].divide(divisors[channel]);
       sums[channel] /= divisors[channel];
       squares[channel] /= (double) divisors[channel] * divisors[channel];
     }

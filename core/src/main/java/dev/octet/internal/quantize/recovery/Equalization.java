@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.recovery;
 
+import dev.octet.Quantizer.Mode;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.quantize.prepare.Subject;
 import java.util.ArrayList;
@@ -37,10 +38,7 @@ final class Equalization {
 
   /** Returns how many links it changed. */
   static int apply(
-      List<Link> links,
-      Map<Channels.Key, Channels> seen,
-      Rescaling rescaling,
-      boolean quantizesInputs) {
+      List<Link> links, Map<Channels.Key, Channels> seen, Rescaling rescaling, Mode mode) {
     Set<String> changed = new HashSet<>();
     // In a chain each link moves its neighbour's best choice, so a second round gains a little.
     for (int round = 0; round < 2; round++) {
@@ -49,7 +47,7 @@ final class Equalization {
             round > 0
                 && link.from().layer().settings().perChannel()
                 && link.to().layer().settings().perChannel();
-        if (!settled && equalize(link, seen, quantizesInputs)) {
+        if (!settled && equalize(link, seen, mode)) {
           link.tensors().forEach(rescaling::rename);
           changed.add(link.to().layer().name());
         }
@@ -58,8 +56,7 @@ final class Equalization {
     return changed.size();
   }
 
-  private static boolean equalize(
-      Link link, Map<Channels.Key, Channels> seen, boolean quantizesInputs) {
+  private static boolean equalize(Link link, Map<Channels.Key, Channels> seen, Mode mode) {
     Layer from = link.from().layer();
     Channels between = seen.get(link.to().layer().input());
     Channels earlier = seen.get(from.input());
@@ -70,8 +67,7 @@ final class Equalization {
         from.settings().perChannel()
             ? null
             : new Balance.Source(new WeightProfile(link.from()), earlier);
-    Balance balance =
-        new Balance(between, List.of(new WeightProfile(link.to())), quantizesInputs, source);
+    Balance balance = new Balance(between, List.of(new WeightProfile(link.to())), mode, source);
     Optional<float[]> best =
         balance.search(
             WORTHWHILE * balance.noise(),

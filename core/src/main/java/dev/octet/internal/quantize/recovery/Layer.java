@@ -89,6 +89,11 @@ record Layer(
         && BiasCorrection.bias(this, subject).isPresent();
   }
 
+  /** Returns whether a calibration method was named for it, which smoothing would go around. */
+  boolean keepsNamedRanges(Subject subject) {
+    return settings.method().isPresent() && !subject.recipe().demands(Quantizer.Recovery.SMOOTH);
+  }
+
   /** Returns the first input channel that an output reads. */
   int firstChannel(int output) {
     return output / (outputs / groups) * depth;

@@ -35,6 +35,7 @@ final class OutputMapping {
               Node node = scaled.layer().node();
               return node.is("Conv")
                   && scaled.layer().settings().activations().isByte()
+                  && !scaled.layer().keepsNamedRanges(subject)
                   && placement.produced(node.output(0)).isPresent()
                   && !subject.isOutput(node.output(0))
                   && subject.consumers(node.output(0)).stream()
@@ -67,9 +68,8 @@ final class OutputMapping {
             ? HARD_SWISH_FLOOR
             : Float.NEGATIVE_INFINITY;
     int count = output.count();
-    double whole =
-        IntStream.range(0, count).mapToDouble(output::high).reduce(0, Math::max)
-            - IntStream.range(0, count).mapToDouble(output::low).reduce(0, Math::min);
+    double top = IntStream.range(0, count).mapToDouble(output::high).reduce(0, Math::max);
+    double bottom = IntStream.range(0, count).mapToDouble(output::low).reduce(0, Math::min);
     double widest =
         IntStream.range(0, count)
             .mapToDouble(c -> output.high(c) - Math.max(output.low(c), floor))
@@ -85,7 +85,15 @@ final class OutputMapping {
           (float) Math.max(output.high(channel) + room - offsets[channel], QUIETEST_SHARE * widest);
       noise += (double) spans[channel] * spans[channel] / count;
     }
-    if (!(widest > Float.MIN_NORMAL / QUIETEST_SHARE && noise < WORTHWHILE * whole * whole)) {
+    double whole = top - bottom;
+    double saved =
+        WeightProfile.variance(1, layer.settings().activations()) * (whole * whole - noise);
+    double clippedAlready =
+        IntStream.range(0, count).mapToDouble(c -> output.clippingError(c, bottom, top)).sum();
+    double lost = (clipping(output, offsets, spans, floor) - clippedAlready) / count;
+    if (!(widest > Float.MIN_NORMAL / QUIETEST_SHARE
+        && noise < WORTHWHILE * whole * whole
+        && lost < saved)) {
       return false;
     }
     scaled.mapOutputs(offsets, spans);
@@ -94,6 +102,22 @@ final class OutputMapping {
         Rescaling.alongChannels(spans, layer, subject),
         Rescaling.alongChannels(offsets, layer, subject));
     return true;
+  }
+
+  /** Returns what inputs beyond the samples will lose. The mapped range ends where they did. */
+  private static double clipping(Channels output, float[] offsets, float[] spans, float floor) {
+    double top =
+        IntStream.range(0, spans.length)
+            .mapToDouble(c -> (output.high(c) - offsets[c]) / spans[c])
+            .reduce(0, Math::max);
+    return IntStream.range(0, spans.length)
+        .mapToDouble(
+            c ->
+                output.clippingError(
+                    c,
+                    offsets[c] > floor ? offsets[c] : Double.NEGATIVE_INFINITY,
+                    offsets[c] + top * spans[c]))
+        .sum();
   }
 
   /**

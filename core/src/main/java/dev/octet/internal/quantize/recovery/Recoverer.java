@@ -84,7 +84,7 @@ public final class Recoverer {
     note(
         notes,
         Recovery.EQUALIZE,
-        Equalization.apply(links, seen, rescaling, quantizesInputs),
+        Equalization.apply(links, seen, rescaling, recipe.mode()),
         "evened out the channels of %s layer pair");
     note(
         notes,

@@ -39,6 +39,7 @@ final class Smoothing {
   /** Returns the layers by the input that they share, if that arrives in float. */
   static Map<Channels.Key, List<ScaledLayer>> groups(Placement placement, Rescaling rescaling) {
     return rescaling.layers().stream()
+        .filter(scaled -> !scaled.layer().keepsNamedRanges(placement.subject()))
         .filter(scaled -> placement.produced(scaled.layer().node().input(0)).isEmpty())
         .collect(
             Collectors.groupingBy(
@@ -71,7 +72,7 @@ final class Smoothing {
         subject.consumers(key.tensor()).size() == readers.size() && !subject.isOutput(key.tensor());
     List<Operand> operands = onlyTheseRead ? operandsBehind(key.tensor(), first) : List.of();
     List<WeightProfile> profiles = readers.stream().map(WeightProfile::new).toList();
-    Balance balance = new Balance(input, profiles, true, null);
+    Balance balance = new Balance(input, profiles, subject.recipe().mode(), null);
     double noise = balance.noise();
     float[] divisors =
         balance
@@ -82,7 +83,7 @@ final class Smoothing {
     if (centre(
         input,
         readers,
-        profiles,
+        balance,
         WORTH_A_NODE * (divisors == null ? noise : balance.noise(divisors)))) {
       return true;
     }
@@ -106,7 +107,7 @@ final class Smoothing {
 
   /** Centres each channel before dividing it, if the readers' biases can make up for that. */
   private boolean centre(
-      Channels input, List<ScaledLayer> readers, List<WeightProfile> profiles, double bound) {
+      Channels input, List<ScaledLayer> readers, Balance uncentred, double bound) {
     if (readers.stream()
         .map(ScaledLayer::layer)
         .anyMatch(layer -> layer.isPadded() || layer.node().is("MatMul"))) {
@@ -115,8 +116,7 @@ final class Smoothing {
     float[] middles = input.middles();
     Layer first = readers.get(0).layer();
     Optional<float[]> best =
-        new Balance(input.minus(middles), profiles, true, null)
-            .search(bound, UnaryOperator.identity());
+        new Balance(uncentred, middles).search(bound, UnaryOperator.identity());
     best.ifPresent(
         divisors -> {
           readers.forEach(reader -> reader.shiftInputs(middles));

@@ -28,15 +28,11 @@ final class Variations {
       for (RangeMethod.Kind kind :
           List.of(RangeMethod.Kind.MSE, RangeMethod.Kind.MINMAX, RangeMethod.Kind.ENTROPY)) {
         changes.add(
-            best ->
-                best.withOptions(best.options().without(Option.PERCENTILE))
-                    .with(Option.CALIBRATION, kind));
+            best -> withMethod(best.withOptions(best.options().without(Option.PERCENTILE)), kind));
       }
       changes.add(
           1,
-          best ->
-              best.with(Option.CALIBRATION, RangeMethod.Kind.PERCENTILE)
-                  .with(Option.PERCENTILE, PERCENT));
+          best -> withMethod(best, RangeMethod.Kind.PERCENTILE).with(Option.PERCENTILE, PERCENT));
     }
     boolean integers =
         recipe.variants().stream().allMatch(settings -> settings.weights().type().isInteger());
@@ -53,5 +49,12 @@ final class Variations {
       }
     }
     return changes;
+  }
+
+  /** Smoothing yields to a method that the user names, but not to one that is only being tried. */
+  private static Recipe withMethod(Recipe recipe, RangeMethod.Kind kind) {
+    return recipe
+        .with(Option.of(Recovery.SMOOTH), recipe.allows(Recovery.SMOOTH))
+        .with(Option.CALIBRATION, kind);
   }
 }

@@ -5,8 +5,12 @@ import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.select.IntegerForms;
 import dev.octet.internal.quantize.select.Placement;
 import dev.octet.internal.quantize.select.Slot;
+import java.util.Optional;
 
-/** The patterns that ONNX Runtime's optimizer turns into graphs which it then cannot load. */
+/**
+ * The patterns that ONNX Runtime's optimizer turns into graphs which it then cannot load, or in
+ * which it quantizes weights that were to stay in float.
+ */
 final class OptimizerTraps {
   private OptimizerTraps() {}
 
@@ -22,7 +26,9 @@ final class OptimizerTraps {
 
   /** Returns whether this slot's QuantizeLinear must not read directly from the tensor's node. */
   static boolean beforeQuantize(Placement placement, Slot slot) {
-    return slot.type().isFloat() || followsFloatClamps(placement, slot.tensor());
+    return slot.type().isFloat()
+        || followsFloatClamps(placement, slot.tensor())
+        || followsFloatWeights(placement, slot.tensor());
   }
 
   /**
@@ -47,5 +53,53 @@ final class OptimizerTraps {
       value = node.input(0);
     }
     return false;
+  }
+
+  /**
+   * It quantizes the weights of a Conv, ConvTranspose or Gemm whose input and result are quantized.
+   * Before that it folds constants into the layer, and makes a Gemm of a MatMul and an Add.
+   */
+  private static boolean followsFloatWeights(Placement placement, String tensor) {
+    Subject subject = placement.subject();
+    Node node = subject.producer(tensor).orElse(null);
+    boolean added = false;
+    while (node != null && !Subject.isProduct(node)) {
+      added |= node.is("Add");
+      node =
+          foldedInput(node, subject)
+              .filter(value -> subject.hasOneUse(value) && placement.produced(value).isEmpty())
+              .flatMap(subject::producer)
+              .orElse(null);
+    }
+    return node != null
+        && (added || !node.is("MatMul"))
+        && placement.treatment(node).isEmpty()
+        && subject.isConstant(node.input(1))
+        && comesDequantized(placement, node.input(0));
+  }
+
+  /** Returns the varying input of a node that it can fold away or look past. */
+  private static Optional<String> foldedInput(Node node, Subject subject) {
+    if (node.is("Add") || node.is("Mul")) {
+      return node.inputs().stream().anyMatch(subject::isConstant)
+          ? Optional.of(node.input(subject.isConstant(node.input(0)) ? 1 : 0))
+          : Optional.empty();
+    }
+    boolean passes = node.is("Relu") || node.is("Clip") || IntegerForms.movesBytes(node);
+    return passes ? Optional.of(node.input(0)) : Optional.empty();
+  }
+
+  /** It carries a DequantizeLinear across the operators that only move elements. */
+  private static boolean comesDequantized(Placement placement, String tensor) {
+    String value = tensor;
+    while (placement.produced(value).isEmpty()) {
+      Node mover =
+          placement.subject().producer(value).filter(IntegerForms::movesBytes).orElse(null);
+      if (mover == null) {
+        return false;
+      }
+      value = mover.input(0);
+    }
+    return true;
   }
 }
