@@ -50,6 +50,38 @@ class SamplesTest {
   }
 
   @Test
+  void passesOverLabelsAndOutputsKeptBesideTheSamples() {
+    saved(folder.resolve("flat/a.npz"), counting(0, 1, 2));
+    saved(folder.resolve("flat/labels.npz"), counting(0, 2));
+    saved(folder.resolve("deep/cat/a.npz"), counting(0, 1, 2));
+    saved(folder.resolve("deep/labels.npz"), counting(0, 2));
+    for (String name : List.of("pb/input_0", "pb/input_1", "pb/output_0", "results/output_0")) {
+      Onnx.writeTensor("", counting(0, 1, 2), folder.resolve(name + ".pb"));
+    }
+    Model model = taking(-1, 2);
+    assertThat(READER.samples(model, folder.resolve("flat")).names()).containsExactly("a.npz");
+    assertThat(READER.samples(model, folder.resolve("deep")).names()).containsExactly("cat/a.npz");
+    assertThat(READER.samples(model, folder.resolve("pb")).names())
+        .containsExactly("input_0.pb", "input_1.pb");
+    assertThat(READER.samples(model, folder.resolve("results")).names())
+        .containsExactly("output_0.pb");
+  }
+
+  @Test
+  void padsTextsForInferenceOnlyWhereAMaskHidesThePadding() throws IOException {
+    DataReader reader =
+        READER.withTokenizer(
+            Tokenizer.read(Files.writeString(folder.resolve("tokenizer.json"), TOKENIZER)));
+    List<String> texts = List.of(Files.writeString(folder.resolve("t.txt"), "a\na a\n").toString());
+    Model bare = model(input("ids", INT64, -1, -1));
+    Model masked = model(input("ids", INT64, -1, -1), input("mask", INT64, -1, -1));
+    assertThat(column(reader.batches(bare, texts), "ids"))
+        .startsWith(Tensor.ofLongs(new long[] {2}, 1, 1));
+    assertThat(column(reader.batches(masked, texts), "ids"))
+        .startsWith(Tensor.ofLongs(new long[] {2, 0}, 1, 2));
+  }
+
+  @Test
   void fillsTheLastFixedBatchWithRepeats() {
     Samples samples = READER.samples(taking(2, 1), array(counting(0, 3, 1)));
     assertThat(column(samples, "x"))

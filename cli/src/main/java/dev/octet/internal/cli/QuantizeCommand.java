@@ -73,7 +73,7 @@ final class QuantizeCommand extends Subcommand {
   @Option(
       names = "--eval-data",
       paramLabel = "DATA",
-      description = "Samples on which the search measures accuracy (default: --data).")
+      description = "Samples on which --labels measure accuracy (default: --data).")
   List<String> evaluationData = new ArrayList<>();
 
   @Option(
@@ -146,7 +146,7 @@ final class QuantizeCommand extends Subcommand {
     Quantized result = quantize(configuration, model);
     boolean met = result.report().search().map(QuantizationReport.Search::met).orElse(true);
     Optional<String> accuracy =
-        labels != null && result.report().search().isEmpty()
+        labels != null && met
             ? Optional.of(accuracy(configuration, model, result.model()))
             : Optional.empty();
     if (met) {
@@ -178,6 +178,10 @@ final class QuantizeCommand extends Subcommand {
     boolean labelsData = labels != null && evaluationData.isEmpty();
     Dataset evaluation =
         dataOptions.over(base.evaluationData(), labelsData ? data : evaluationData);
+    if (!evaluationData.isEmpty() && labels == null && !evaluation.hasLabels()) {
+      throw new OctetException(
+          "--eval-data measures top-1 accuracy, so it needs --labels; SQNR is measured on --data");
+    }
     return base.withQuantizer(this::withOptions)
         .withCalibrationData(
             samples == null ? calibration : calibration.withOption("samples", samples))

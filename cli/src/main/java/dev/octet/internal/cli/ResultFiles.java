@@ -48,11 +48,12 @@ final class ResultFiles {
   }
 
   /** Returns what was written, by name. Results that do not fit together are numbered by run. */
-  static Map<String, Tensor> write(Path out, List<Map<String, Tensor>> runs, List<Path> inputs) {
+  static Map<String, Tensor> write(
+      Path out, List<Map<String, Tensor>> runs, int samples, List<Path> inputs) {
     Set<String> names = runs.get(0).keySet();
     Map<String, Tensor> written = new LinkedHashMap<>();
     Map<Path, Map<String, Tensor>> places = new LinkedHashMap<>();
-    if (names.stream().allMatch(name -> fitTogether(column(runs, name)))) {
+    if (names.stream().allMatch(name -> fitTogether(column(runs, name), samples))) {
       names.forEach(name -> written.put(name, join(column(runs, name))));
       places.put(out, written);
     } else {
@@ -74,10 +75,10 @@ final class ResultFiles {
   }
 
   /**
-   * Only the last run may be shorter: rows of unequal runs, such as detections, could not be told
-   * apart.
+   * Only the last run may be shorter, and only if each sample has one row: rows of unequal runs,
+   * such as detections, could not be told apart.
    */
-  private static boolean fitTogether(List<NdArray> parts) {
+  private static boolean fitTogether(List<NdArray> parts, int samples) {
     Shape full = parts.get(0).shape();
     Shape last = parts.get(parts.size() - 1).shape();
     return parts.stream().limit(parts.size() - 1L).allMatch(part -> part.shape().equals(full))
@@ -85,6 +86,7 @@ final class ResultFiles {
             || (full.rank() > 0
                 && last.rank() > 0
                 && last.size(0) < full.size(0)
+                && (parts.size() - 1L) * full.size(0) + last.size(0) == samples
                 && last.with(0, full.size(0)).equals(full)));
   }
 

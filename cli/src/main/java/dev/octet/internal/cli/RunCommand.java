@@ -53,6 +53,7 @@ final class RunCommand extends Subcommand {
     // Finding the side files parses the model again, and matters only if something may be replaced.
     List<Path> inputs = new ArrayList<>(Files.exists(output) ? Onnx.files(file) : List.of());
     List<Map<String, Tensor>> results = new ArrayList<>();
+    int samples;
     try (Session session = runtime.open(file, model)) {
 
       if (input.isEmpty() && !model.inputs().stream().allMatch(TensorInfo::isOptional)) {
@@ -67,9 +68,10 @@ final class RunCommand extends Subcommand {
         results.add(about(file, () -> run(session, batch, place)));
         terminal().progress().update("Running", results.size(), batches.size());
       }
-      ResultFiles.dropRepeats(results, batches.gatheredBatch(), batches.names().size());
+      samples = batches.names().size();
+      ResultFiles.dropRepeats(results, batches.gatheredBatch(), samples);
     }
-    ResultFiles.write(output, results, inputs)
+    ResultFiles.write(output, results, samples, inputs)
         .forEach((name, tensor) -> terminal().result(name + ": " + tensor));
     return Main.DONE;
   }

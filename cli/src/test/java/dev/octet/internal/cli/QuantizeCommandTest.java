@@ -28,6 +28,16 @@ class QuantizeCommandTest {
   }
 
   @Test
+  void labelsAndEvaluationDataAreNeverPassedOver() {
+    Workspace work = new Workspace(folder);
+
+    assertThat(work.octet(QUANTIZE + " --plain --min-sqnr 1 --labels @labels.txt").done())
+        .contains("Top-1 accuracy: 100.0% in float");
+    assertThat(work.octet(QUANTIZE + " --min-sqnr 1 --eval-data @x.npz").refusal())
+        .contains("--eval-data", "needs --labels");
+  }
+
+  @Test
   void writesWhatTheApiWrites() {
     Workspace work = new Workspace(folder);
     Model model = Onnx.read(work.file("net.onnx"));

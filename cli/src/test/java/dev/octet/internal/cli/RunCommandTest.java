@@ -34,6 +34,22 @@ class RunCommandTest {
   }
 
   @Test
+  void aShorterLastResultIsJoinedOnlyIfEachSampleHasOneRow() {
+    Workspace work = new Workspace(folder);
+    Onnx.write(Workspace.single("Neg", DataType.FLOAT32), work.file("neg.onnx"));
+    TensorFiles.write(work.file("in/a.npz"), Map.of("x", Tensor.ofFloats(new float[] {1, 2}, 2)));
+    TensorFiles.write(work.file("in/b.npz"), Map.of("x", Tensor.ofFloats(new float[] {3}, 1)));
+    TensorFiles.write(work.file("rows/a.npz"), Map.of("input", Workspace.images()));
+    TensorFiles.write(
+        work.file("rows/b.npz"), Map.of("input", Tensor.ofFloats(new float[27], 1, 3, 3, 3)));
+
+    assertThat(work.octet("run @neg.onnx --input @in -o @y.npz").done())
+        .contains("y.0: float32[2]", "y.1: float32[1]");
+    assertThat(work.octet("run @net.onnx --input @rows -o @y.npz").done())
+        .contains("logits: float32[7,3]");
+  }
+
+  @Test
   void aFixedBatchGivesOneRowForEachSample() {
     Workspace work = new Workspace(folder);
     Onnx.write(Workspace.model(4, "conv"), work.file("fixed.onnx"));

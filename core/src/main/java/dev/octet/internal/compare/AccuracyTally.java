@@ -2,6 +2,7 @@ package dev.octet.internal.compare;
 
 import dev.octet.Model;
 import dev.octet.OctetException;
+import dev.octet.TensorInfo;
 import dev.octet.internal.tensor.NdArray;
 
 /** Counts how many of a model's top-1 predictions equal the labels, which come in sample order. */
@@ -15,13 +16,19 @@ public final class AccuracyTally {
   private int right;
 
   public AccuracyTally(long[] labels, Model model) {
-    long[] shape = model.inputs().isEmpty() ? new long[0] : model.inputs().get(0).shape();
-    batch = shape.length == 0 ? 1 : Math.max(shape[0], 1);
+    batch =
+        model.inputs().stream()
+            .filter(input -> !input.isOptional())
+            .map(TensorInfo::shape)
+            .mapToLong(shape -> shape.length == 0 ? 1 : shape[0])
+            .reduce(1, Math::max);
     this.labels = labels;
   }
 
   public void add(NdArray output) {
-    int classes = Predictions.classes(output);
+    // A vector of integers, as from ArgMax, holds a class for each row of the batch.
+    boolean chosen = output.rank() == 1 && !output.type().isFloat();
+    int classes = chosen ? 1 : Predictions.classes(output);
     if (classes == 1 && output.type().isFloat()) {
       throw new OctetException(
           "labels need a first output with a score for each class, but it is " + output);

@@ -29,6 +29,10 @@ public record EntryFinder(
   private static final Pattern INPUT_FILE = Pattern.compile("input_(\\d{1,6})\\.pb");
   private static final Pattern DATA_SET = Pattern.compile("test_data_set_\\d+");
 
+  /** What is kept beside samples, in the same formats, without being one. */
+  private static final Pattern COMPANION =
+      Pattern.compile("(?i)labels?\\.(npy|npz|pb)|output_\\d+\\.pb");
+
   /** Deep enough for a folder of splits, each with a folder for each class. */
   private static final int FOLDER_DEPTH = 4;
 
@@ -89,9 +93,13 @@ public record EntryFinder(
     if (input == null && numbered > 0 && (numbered == 1 || inputs.all().size() > 1)) {
       return List.of(dataSet(folder, false));
     }
-    List<Path> files = sampleFiles(children);
+    List<Path> files = sampleFiles(withoutCompanions(children));
     if (files.isEmpty()) {
-      files = sampleFiles(FileNames.list(folder, FOLDER_DEPTH));
+      files = sampleFiles(withoutCompanions(FileNames.list(folder, FOLDER_DEPTH)));
+    }
+    if (files.isEmpty()) {
+      // One model's outputs may be the next one's samples.
+      files = sampleFiles(children);
     }
     if (files.isEmpty()) {
       throw new OctetException(
@@ -100,7 +108,7 @@ public record EntryFinder(
     return files.stream().map(f -> file(f, FileNames.relative(folder, f), input, true)).toList();
   }
 
-  /** Where both kinds are present, the rarer one is taken for strays, such as labels.npy. */
+  /** Where both kinds are present, the rarer one is taken for strays, such as mean.npy. */
   private List<Path> sampleFiles(List<Path> paths) {
     List<Path> arrays = withExtension(paths, ArrayFiles.EXTENSIONS);
     List<Path> images = withExtension(paths, ImageArray.EXTENSIONS);
@@ -200,6 +208,12 @@ public record EntryFinder(
 
   private static List<Path> matching(List<Path> paths, Pattern name) {
     return paths.stream().filter(path -> name.matcher(FileNames.name(path)).matches()).toList();
+  }
+
+  private static List<Path> withoutCompanions(List<Path> paths) {
+    return paths.stream()
+        .filter(path -> !COMPANION.matcher(FileNames.name(path)).matches())
+        .toList();
   }
 
   private static List<Path> withExtension(List<Path> paths, Set<String> extensions) {

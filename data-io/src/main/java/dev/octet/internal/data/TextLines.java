@@ -47,9 +47,10 @@ record TextLines(Path file, Tokenizer tokenizer, List<TensorInfo> inputs) {
     Tokenizer tokenizer =
         (given.maxLength().isEmpty() ? given.withMaxLength(USUAL_MAX_TOKENS) : given)
             .withoutPadding();
-    // Texts that share a batch, or whose results are to be stacked, need one length.
-    int fixedBatch = FileErrors.at(file, () -> new TokenInputs(inputs).fixed(0));
-    if (fixedBatch > 1 || cutting == Cutting.IF_NEEDED) {
+    // Texts that share a batch, or whose results are to be stacked, need one length. Without a
+    // mask, though, padding would make a text's result depend on the longest line.
+    TokenInputs tokens = FileErrors.at(file, () -> new TokenInputs(inputs));
+    if (tokens.fixed(0) > 1 || (cutting == Cutting.IF_NEEDED && tokens.hasMask())) {
       tokenizer = tokenizer.withPadding(longest(lines, tokenizer));
     }
     List<Entry> entries = new TextLines(file, tokenizer, inputs).entries(lines);

@@ -67,7 +67,7 @@ public final class TokenInputs {
   }
 
   /** Returns whether the model can be told to ignore padding. */
-  boolean hasMask() {
+  public boolean hasMask() {
     return inputs.containsKey(Role.MASK);
   }
 
