@@ -44,6 +44,8 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <!-- Waiting for each compilation makes the outcome independent of the machine's load. -->
+              <argLine>--add-modules jdk.incubator.vector -Xbatch</argLine>
               <includes combine.self="override">
                 <include>**/*AllocationTest.java</include>
               </includes>

@@ -10,8 +10,6 @@ import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 import static dev.octet.internal.vector.int8.Species.STRIP;
-import static jdk.incubator.vector.VectorOperators.ASHR;
-import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -53,70 +51,16 @@ final class DenseTiles {
       s30 = s30.add(a3.mul(w0));
       s31 = s31.add(a3.mul(w1));
     }
-    IntVector sum = s00.reinterpretAsInts();
-    int at = offset;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s01.reinterpretAsInts();
-    at = offset + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s10.reinterpretAsInts();
-    at = offset + STRIDE;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s11.reinterpretAsInts();
-    at = offset + STRIDE + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s20.reinterpretAsInts();
-    at = offset + 2 * STRIDE;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s21.reinterpretAsInts();
-    at = offset + 2 * STRIDE + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s30.reinterpretAsInts();
-    at = offset + 3 * STRIDE;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s31.reinterpretAsInts();
-    at = offset + 3 * STRIDE + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
+    int spill = NarrowSums.spill(sums, offset);
+    s00.reinterpretAsInts().intoArray(sums, spill);
+    s01.reinterpretAsInts().intoArray(sums, spill + LANES);
+    s10.reinterpretAsInts().intoArray(sums, spill + 2 * LANES);
+    s11.reinterpretAsInts().intoArray(sums, spill + 3 * LANES);
+    s20.reinterpretAsInts().intoArray(sums, spill + 4 * LANES);
+    s21.reinterpretAsInts().intoArray(sums, spill + 5 * LANES);
+    s30.reinterpretAsInts().intoArray(sums, spill + 6 * LANES);
+    s31.reinterpretAsInts().intoArray(sums, spill + 7 * LANES);
+    NarrowSums.widen(sums, spill, 4, offset, STRIDE);
   }
 
   static void multiplyFloats(

@@ -5,8 +5,6 @@ import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
-import static jdk.incubator.vector.VectorOperators.ASHR;
-import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
@@ -32,38 +30,12 @@ final class SparseTiles {
       s2 = s2.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 2 * SHORT_LANES)));
       s3 = s3.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 3 * SHORT_LANES)));
     }
-    IntVector sum = s0.reinterpretAsInts();
-    int at = offset;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s1.reinterpretAsInts();
-    at = offset + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s2.reinterpretAsInts();
-    at = offset + 2 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s3.reinterpretAsInts();
-    at = offset + 3 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
+    int spill = NarrowSums.spill(sums, offset);
+    s0.reinterpretAsInts().intoArray(sums, spill);
+    s1.reinterpretAsInts().intoArray(sums, spill + LANES);
+    s2.reinterpretAsInts().intoArray(sums, spill + 2 * LANES);
+    s3.reinterpretAsInts().intoArray(sums, spill + 3 * LANES);
+    NarrowSums.widen(sums, spill, 2, offset, 2 * SHORT_LANES);
   }
 
   static void multiplyByFour(
@@ -91,69 +63,15 @@ final class SparseTiles {
       s6 = s6.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 6 * SHORT_LANES)));
       s7 = s7.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 7 * SHORT_LANES)));
     }
-    IntVector sum = s0.reinterpretAsInts();
-    int at = offset;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s1.reinterpretAsInts();
-    at = offset + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s2.reinterpretAsInts();
-    at = offset + 2 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s3.reinterpretAsInts();
-    at = offset + 3 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s4.reinterpretAsInts();
-    at = offset + 4 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s5.reinterpretAsInts();
-    at = offset + 5 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s6.reinterpretAsInts();
-    at = offset + 6 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
-    sum = s7.reinterpretAsInts();
-    at = offset + 7 * SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(sum.lanewise(LSHL, 16).lanewise(ASHR, 16))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(sum.lanewise(ASHR, 16))
-        .intoArray(sums, at + LANES);
+    int spill = NarrowSums.spill(sums, offset);
+    s0.reinterpretAsInts().intoArray(sums, spill);
+    s1.reinterpretAsInts().intoArray(sums, spill + LANES);
+    s2.reinterpretAsInts().intoArray(sums, spill + 2 * LANES);
+    s3.reinterpretAsInts().intoArray(sums, spill + 3 * LANES);
+    s4.reinterpretAsInts().intoArray(sums, spill + 4 * LANES);
+    s5.reinterpretAsInts().intoArray(sums, spill + 5 * LANES);
+    s6.reinterpretAsInts().intoArray(sums, spill + 6 * LANES);
+    s7.reinterpretAsInts().intoArray(sums, spill + 7 * LANES);
+    NarrowSums.widen(sums, spill, 4, offset, 2 * SHORT_LANES);
   }
 }
