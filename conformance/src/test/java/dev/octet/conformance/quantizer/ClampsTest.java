@@ -64,6 +64,27 @@ class ClampsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"six", "uneven", "above", "relu relu"})
+  void theFileLoadsIfTheyEndAModelWithIntegerOutputs(String clamps) {
+    Map<String, Tensor> sample = Map.of("x", Bridge.tensor(noise(8, 8)));
+    for (String layer : List.of("MatMul", "Gemm", "Add")) {
+      ModelDef whole = Bridge.definition(model(layer, clamps));
+      Graph graph = whole.graph();
+      String clamped = graph.nodes().get(graph.nodes().size() - 1).input(0);
+      Model model =
+          Bridge.model(
+              whole.withGraph(
+                  graph.withOutputs(List.of(graph.outputs().get(0).withName(clamped)))));
+      Quantizer quantizer = Quantizer.defaults().withReduceRange(true).withQuantizedIo(true);
+      Model quantized = quantizer.quantize(model, List.of(sample)).model();
+      Map<String, Tensor> theirs =
+          assertDoesNotThrow(() -> OtherTools.run(quantized, sample), layer);
+      assertThat(OtherTools.decibels(OtherTools.runInOctet(model, sample), theirs))
+          .isGreaterThan(15);
+    }
+  }
+
   private Model model(String layer, String clamps) {
     Map<String, Constant> constants = new TreeMap<>(Map.of("w", Constant.of(noise(8, 8))));
     Map.of("zero", 0.0, "little", 0.1, "low", -0.7, "high", 1.3)

@@ -120,6 +120,31 @@ class CombinationsTest {
     Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 60));
   }
 
+  /** A wrong rewrite gives the same wrong result in both runtimes, so this compares with float. */
+  @Property(tries = 15, seed = "1", shrinking = ShrinkingMode.OFF)
+  void recoveryIsNeverMuchWorseThanPlain(@ForAll @LongRange(max = 1_000_000) long seed) {
+    RandomNet net = new RandomNet(seed);
+    List<Map<String, Tensor>> samples = net.samples();
+    Quantizer quantizer = options(seed);
+    Optional<Quantized> plain = quantize(quantizer.withPlain(true), net, samples);
+    plain.ifPresent(
+        baseline -> {
+          Quantized recovered = quantizer.withPlain(false).quantize(net.model(), samples);
+          assertThat(worstDecibels(recovered))
+              .as("%s on graph %s", quantizer.options(), seed)
+              .isGreaterThan(Math.min(worstDecibels(baseline) - 6, 30));
+        });
+    Statistics.collect(plain.isPresent());
+    Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 60));
+  }
+
+  private static double worstDecibels(Quantized result) {
+    return result.report().errors().stream()
+        .mapToDouble(error -> error.sqnrDb())
+        .min()
+        .orElseThrow();
+  }
+
   @Test
   void everyModeFormatAndPairOfTypesRunsOrIsRefused() {
     int accepted = 0;

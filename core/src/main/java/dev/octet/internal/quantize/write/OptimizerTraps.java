@@ -38,7 +38,10 @@ final class OptimizerTraps {
     Subject subject = placement.subject();
     int relus = 0;
     boolean clipped = false;
-    for (String value = tensor; placement.produced(value).isEmpty(); ) {
+    // An integer output of the model is quantized even if a float node writes it.
+    boolean onlyAtTheEdge = subject.producer(tensor).flatMap(placement::treatment).isEmpty();
+    for (String value = tensor;
+        placement.produced(value).isEmpty() || (onlyAtTheEdge && value.equals(tensor)); ) {
       Node node = subject.producer(value).orElse(null);
       if (node == null || !(value.equals(tensor) || subject.hasOneUse(value))) {
         return false;
