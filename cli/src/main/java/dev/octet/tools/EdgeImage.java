@@ -135,10 +135,13 @@ public final class EdgeImage {
     }
   }
 
-  private static void copyModel(List<Path> files, Path target) throws IOException {
-    Path source = Objects.requireNonNull(files.get(0).toAbsolutePath().normalize().getParent());
-    for (Path file : files) {
-      Path copy = target.resolve(source.relativize(file.toAbsolutePath().normalize())).normalize();
+  /** Copies a model and its side files, whose paths have had their links resolved. */
+  static void copyModel(List<Path> files, Path target) throws IOException {
+    Path model = files.get(0);
+    Files.copy(model, Files.createDirectories(target).resolve(model.getFileName()));
+    Path source = Objects.requireNonNull(model.toAbsolutePath().getParent()).toRealPath();
+    for (Path file : files.subList(1, files.size())) {
+      Path copy = target.resolve(source.relativize(file)).normalize();
       if (!copy.startsWith(target)) {
         throw new OctetException(
             "the side file "

@@ -14,6 +14,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.octet.Model;
 import dev.octet.Tensor;
+import dev.octet.internal.Bridge;
+import dev.octet.internal.ir.Constant;
+import dev.octet.internal.ir.Graph;
+import dev.octet.internal.ir.ModelDef;
 import dev.octet.onnx.Onnx;
 import dev.octet.text.Tokenizer;
 import java.io.IOException;
@@ -47,6 +51,25 @@ class SamplesTest {
     assertThat(samples.names()).containsExactly("x.npz[0]", "x.npz[1]", "x.npz[2]");
     assertThat(samples.limit(2)).hasSize(2);
     assertThat(samples.spliterator().getExactSizeIfKnown()).isEqualTo(3);
+  }
+
+  @Test
+  void numberedFilesAreSamplesUnlessOneNamesAnOptionalInput() {
+    Graph graph =
+        Graph.of(
+            List.of(input("x", FLOAT32, -1, 2), input("w", FLOAT32, 1, 2)),
+            List.of(),
+            Map.of("w", Constant.of(Bridge.array(counting(0, 1, 2)))),
+            List.of());
+    Model model = Bridge.model(ModelDef.of(graph, 17));
+    Onnx.writeTensor("", counting(0, 1, 2), folder.resolve("input_0.pb"));
+    Onnx.writeTensor("", counting(2, 1, 2), folder.resolve("input_1.pb"));
+    assertThat(column(READER.samples(model, folder), "x"))
+        .containsExactly(counting(0, 1, 2), counting(2, 1, 2));
+
+    Onnx.writeTensor("w", counting(2, 1, 2), folder.resolve("input_1.pb"));
+    assertThat(READER.samples(model, folder))
+        .containsExactly(Map.of("x", counting(0, 1, 2), "w", counting(2, 1, 2)));
   }
 
   @Test

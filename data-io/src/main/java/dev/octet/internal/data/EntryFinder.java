@@ -89,8 +89,8 @@ public record EntryFinder(
     if (input == null && !sets.isEmpty()) {
       return sets.stream().map(set -> dataSet(set, true)).toList();
     }
-    int numbered = matching(children, INPUT_FILE).size();
-    if (input == null && numbered > 0 && (numbered == 1 || inputs.all().size() > 1)) {
+    List<Path> numbered = matching(children, INPUT_FILE);
+    if (input == null && !numbered.isEmpty() && areOneSample(numbered)) {
       return List.of(dataSet(folder, false));
     }
     List<Path> files = sampleFiles(withoutCompanions(children));
@@ -106,6 +106,19 @@ public record EntryFinder(
           folder + ": no samples here; a folder holds .npy, .npz or .pb files, or images");
     }
     return files.stream().map(f -> file(f, FileNames.relative(folder, f), input, true)).toList();
+  }
+
+  /** Many exporters list weights as optional inputs, so those count only if a tensor names one. */
+  private boolean areOneSample(List<Path> numbered) {
+    if (numbered.size() == 1 || inputs.required().size() > 1) {
+      return true;
+    }
+    return inputs.all().size() > 1
+        && (inputs.required().isEmpty()
+            || numbered.stream()
+                .limit(2)
+                .flatMap(file -> ArrayFiles.open(file, limits).keySet().stream())
+                .anyMatch(name -> inputs.named(name).filter(TensorInfo::isOptional).isPresent()));
   }
 
   /** Where both kinds are present, the rarer one is taken for strays, such as mean.npy. */
