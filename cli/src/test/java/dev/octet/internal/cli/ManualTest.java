@@ -34,6 +34,10 @@ class ManualTest {
           "quantizing/search",
           "quantizing/statistics",
           "quantizing/other-quantizers");
+
+  /** Their examples need files that no test has, so they are only compiled. */
+  private static final List<String> COMPILED_PAGES = List.of("data", "limits", "text");
+
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(\\w*)\\R(.*?)^```");
   private static final String PROGRAM =
       """
@@ -41,8 +45,10 @@ class ManualTest {
       import dev.octet.config.*;
       import dev.octet.data.*;
       import dev.octet.onnx.*;
+      import dev.octet.text.*;
       import java.io.PrintWriter;
       import java.nio.file.Path;
+      import java.time.Duration;
       import java.util.*;
 
       public class Manual {
@@ -55,6 +61,15 @@ class ManualTest {
 
         public static void main(String[] args) {
           EXAMPLES
+        }
+
+        static Model model;
+        static Session session;
+        static byte[] bytes;
+        static List<String> passages;
+
+        static void neverRun() {
+          FRAGMENTS
         }
       }
       """;
@@ -73,7 +88,8 @@ class ManualTest {
       assertThat(statements).as(page).isNotBlank();
       examples.append("{\n").append(statements).append("}\n");
     }
-    work.write("Manual.java", PROGRAM.replace("EXAMPLES", examples));
+    work.write(
+        "Manual.java", PROGRAM.replace("EXAMPLES", examples).replace("FRAGMENTS", fragments()));
 
     // The examples name files in the working folder, which only a new process can have.
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -96,6 +112,22 @@ class ManualTest {
 
     assertThat(process.exitValue()).as(Files.readString(work.file("log.txt"))).isZero();
     assertThat(work.file("report.html")).content().contains("Top-1 accuracy");
+  }
+
+  private static String fragments() throws IOException {
+    StringBuilder fragments = new StringBuilder();
+    for (String page : COMPILED_PAGES) {
+      List<String> blocks =
+          BLOCK
+              .matcher(Files.readString(Path.of("../docs", page + ".md")))
+              .results()
+              .filter(block -> block.group(1).equals("java"))
+              .map(block -> "{\n" + block.group(2) + "}\n")
+              .toList();
+      assertThat(blocks).as(page).isNotEmpty();
+      blocks.forEach(fragments::append);
+    }
+    return fragments.toString();
   }
 
   private static String statements(String page, Workspace work) {
