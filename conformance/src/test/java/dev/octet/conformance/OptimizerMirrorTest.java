@@ -61,6 +61,14 @@ class OptimizerMirrorTest {
   }
 
   @Test
+  void aProductBeforeAReluThatIsRenamedToAnOutputFolds() {
+    String product =
+        add("MatMul", rounded("x", 0.04, 106), dequantized(Models.filled(INT8, 73, 8, 8), 0.02));
+    add("Identity", add("Relu", product));
+    assertSameBits(32, 8);
+  }
+
+  @Test
   void fourQuantizationsMergeInPairs() {
     rounded(
         rounded(rounded(rounded("x", 1 / 64.0, 106), 1 / 32.0, 106), 1 / 64.0, 106), 1 / 64.0, 117);

@@ -77,13 +77,11 @@ public final class Lowering {
         AffineFolding::intoConv,
         DoubleQuantization.inPairs(),
         new CommonSubexpressions(),
-        // Also here, before LayerNormalization is recognized and makes it spare attention.
         MatMulFusion::addToGemm);
   }
 
   private static List<Rule> standardFusions() {
-    return List.of(
-        MatMulFusion::reciprocal, LayerNormFusion::fuse, GeluFusion::fuse, MatMulFusion::addToGemm);
+    return List.of(MatMulFusion::reciprocal, LayerNormFusion::fuse, GeluFusion::fuse);
   }
 
   private static List<Rule> contributedFusions() {

@@ -7,7 +7,10 @@ import static dev.octet.DataType.UINT8;
 
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.tensor.NdArray;
 import java.util.List;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 
 /** Cases of the matrix products and convolutions that sum in integers. */
 final class IntegerProducts {
@@ -16,6 +19,7 @@ final class IntegerProducts {
   static List<Family> families() {
     return List.of(
         new Family("MatMulInteger", 3, IntegerProducts::matMulInteger),
+        new Family("MatMulInteger-bursts", 3, IntegerProducts::bursts),
         new Family("ConvInteger", 3, IntegerProducts::convInteger),
         new Family("QLinearMatMul", 4, IntegerProducts::qLinearMatMul),
         new Family("QLinearConv", 8, IntegerProducts::qLinearConv),
@@ -43,6 +47,33 @@ final class IntegerProducts {
     String leftZero = optionalZeroPoint(b, types.activations);
     String rightZero = optionalZeroPoint(b, types.weights, shapes.parameterShape(b.draw));
     b.finish(b.node("MatMulInteger", left, right, leftZero, rightZero), INT32);
+  }
+
+  /**
+   * Small values, which invite 16-bit sums, with a few rows and columns of one large value, whose
+   * products all have one sign and overflow such sums soonest.
+   */
+  private static void bursts(Builder b) {
+    int[] left = {b.draw.between(4, 40), b.draw.between(16, 400)};
+    int[] right = {left[1], b.draw.between(8, 130)};
+    int zeroPoint = b.draw.oneOf(0, 128);
+    int loudRow = b.draw.below(left[0]);
+    int loudColumn = b.draw.below(right[1]);
+    int activation = b.draw.between(4, 255 - zeroPoint);
+    int weight = b.draw.between(-128, 127);
+    int sparseness = b.draw.oneOf(1, 2, 8);
+    Random random = b.values.random();
+    IntToDoubleFunction calm = i -> random.nextInt(sparseness) == 0 ? random.nextInt(4) : 0;
+    NdArray x =
+        Values.filled(
+            UINT8,
+            left,
+            i -> zeroPoint + (i / left[1] == loudRow ? activation : calm.applyAsDouble(i)));
+    NdArray w =
+        Values.filled(
+            INT8, right, i -> i % right[1] == loudColumn ? weight : random.nextInt(21) - 10);
+    String zero = b.constant(NdArray.scalar(UINT8, zeroPoint));
+    b.finish(b.node("MatMulInteger", b.input(x), b.operand(w), zero), INT32);
   }
 
   private static void convInteger(Builder b) {

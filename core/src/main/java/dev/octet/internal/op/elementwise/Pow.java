@@ -27,8 +27,9 @@ final class Pow implements Operator {
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
     Walk walk = Broadcast.walk(outputs.get(0), in.shape(0), in.shape(1));
-    // Squares and cubes are products only where ONNX Runtime sees one exponent for a whole run.
-    boolean products = walk.stepB() == 0 && in.type(0) == DataType.FLOAT32;
+    // Squares and cubes are products only where ONNX Runtime sees one exponent for many bases.
+    boolean products =
+        walk.stepB() == 0 && in.shape(0).count() > 1 && in.type(0) == DataType.FLOAT32;
     return (x, y, workers) ->
         walk.forEach(
             workers,

@@ -36,6 +36,8 @@ final class ProductFolding {
     return soleReader(node, graph)
         .filter(clamp -> (clamp.is("Relu") || clamp.is("Clip")) && !graph.isOutput(clamp.output(0)))
         .flatMap(clamp -> soleReader(clamp, graph))
+        // Only an Identity that names an output is left by now, and ONNX Runtime drops that too.
+        .filter(reader -> !reader.is("Identity"))
         .isPresent();
   }
 

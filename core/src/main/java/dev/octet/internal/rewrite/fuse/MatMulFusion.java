@@ -42,11 +42,7 @@ public final class MatMulFusion {
                   : c.dim(0) == 1 && same(c.dim(1), columns));
       return row || matrix ? Patch.of(gemm) : Optional.empty();
     }
-    if (!row
-        || !a.isKnown()
-        || a.count() == 0
-        || columns <= 0
-        || isAttentionProjection(product, node, graph)) {
+    if (!row || !a.isKnown() || a.count() == 0 || columns <= 0) {
       return Optional.empty();
     }
     Patch patch = new Patch(graph);
@@ -160,29 +156,6 @@ public final class MatMulFusion {
 
   private static boolean same(int extent, int other) {
     return extent == other && extent != Shape.UNKNOWN_EXTENT;
-  }
-
-  /** ONNX Runtime spares the four products of an attention block that follows a normalization. */
-  private static boolean isAttentionProjection(Node product, Node sum, GraphView graph) {
-    return feedsAttention(product.input(0), graph)
-        || graph.consumers(sum.output(0)).stream()
-            .anyMatch(
-                residual ->
-                    residual.is("Add")
-                        && feedsAttention(Arithmetic.other(residual, sum.output(0)), graph));
-  }
-
-  private static boolean feedsAttention(String value, GraphView graph) {
-    if (graph.producer(value, "LayerNormalization").isEmpty()) {
-      return false;
-    }
-    List<String> readers =
-        graph.consumers(value).stream()
-            .map(Node::type)
-            .filter(type -> !type.equals("Shape"))
-            .sorted()
-            .toList();
-    return readers.equals(List.of("Add", "MatMul", "MatMul", "MatMul"));
   }
 
   private static Node reshape(String from, String to, Shape shape, Patch patch) {
