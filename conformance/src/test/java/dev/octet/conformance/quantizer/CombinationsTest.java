@@ -7,6 +7,7 @@ import dev.octet.Quantized;
 import dev.octet.Quantizer;
 import dev.octet.SessionOptions;
 import dev.octet.Tensor;
+import dev.octet.conformance.Oracle;
 import dev.octet.onnx.Onnx;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,13 +104,15 @@ class CombinationsTest {
     result.ifPresent(
         quantized -> {
           Map<String, Tensor> theirs = OtherTools.run(quantized.model(), samples.get(0));
-          if (quantized.report().saturation().isEmpty()) {
-            assertThat(
-                    OtherTools.decibels(
-                        OtherTools.runInOctet(quantized.model(), samples.get(0)), theirs))
-                .as("%s on graph %s", quantizer.options(), seed)
-                .isGreaterThan(AGREEMENT_DECIBELS);
+          if (quantized.report().saturation().isPresent() && Oracle.saturates()) {
+            // It has run at default settings, but on this CPU only the oracle's sums are right.
+            theirs = OtherTools.runInOracle(quantized.model(), samples.get(0));
           }
+          assertThat(
+                  OtherTools.decibels(
+                      OtherTools.runInOctet(quantized.model(), samples.get(0)), theirs))
+              .as("%s on graph %s", quantizer.options(), seed)
+              .isGreaterThan(AGREEMENT_DECIBELS);
         });
     return result.isPresent();
   }

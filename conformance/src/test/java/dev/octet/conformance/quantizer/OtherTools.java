@@ -9,6 +9,8 @@ import dev.octet.Session;
 import dev.octet.SessionOptions;
 import dev.octet.Tensor;
 import dev.octet.TensorInfo;
+import dev.octet.conformance.Oracle;
+import dev.octet.conformance.Profile;
 import dev.octet.internal.conformance.oracle.NativeSession;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Hands written models to ONNX Runtime and to onnx.checker. */
@@ -44,20 +47,28 @@ final class OtherTools {
    */
   static Map<String, Tensor> run(Model model, Map<String, Tensor> sample) {
     try (NativeSession session = open(model)) {
-      return convert(
-          session.run(convert(sample, model.inputs(), TensorInfo::quantize)),
-          model.outputs(),
-          TensorInfo::dequantize);
+      return onRealValues(session::run, model, sample);
+    }
+  }
+
+  static Map<String, Tensor> runInOracle(Model model, Map<String, Tensor> sample) {
+    try (Oracle oracle = Oracle.open(model, Profile.FUSED)) {
+      return onRealValues(oracle::run, model, sample);
     }
   }
 
   static Map<String, Tensor> runInOctet(Model model, Map<String, Tensor> sample) {
     try (Session session = Session.open(model, SessionOptions.defaults().withThreads(1))) {
-      return convert(
-          session.run(convert(sample, model.inputs(), TensorInfo::quantize)),
-          model.outputs(),
-          TensorInfo::dequantize);
+      return onRealValues(session::run, model, sample);
     }
+  }
+
+  private static Map<String, Tensor> onRealValues(
+      UnaryOperator<Map<String, Tensor>> engine, Model model, Map<String, Tensor> sample) {
+    return convert(
+        engine.apply(convert(sample, model.inputs(), TensorInfo::quantize)),
+        model.outputs(),
+        TensorInfo::dequantize);
   }
 
   private static Map<String, Tensor> convert(

@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.write;
 
+import dev.octet.DataType;
 import dev.octet.Quantizer.Format;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.Node;
@@ -99,6 +100,11 @@ final class GraphWriter {
     } else if (treatment.kind() == Kind.EMBEDDING) {
       inFloatOutputs(
           node, named -> new FloatResults(scope).embedding(named, treatment.weights().get(0)));
+    } else if (!operators && endsInFloat && OptimizerTraps.isHeldByClamp(node, decisions)) {
+      String sums = scope.editor().fresh(node.output(0) + "_unbounded");
+      scope.add(betweenDequantizers(node, treatment).withOutputs(List.of(sums)));
+      String infinity = scope.store().scalar(DataType.FLOAT32, Double.POSITIVE_INFINITY);
+      scope.add(scope.editor().node("Min", node.output(0), sums, infinity));
     } else if (!operators || treatment.inputs().isEmpty()) {
       addFloat(betweenDequantizers(node, treatment));
     } else if (endsInFloat && node.is("MatMul")) {

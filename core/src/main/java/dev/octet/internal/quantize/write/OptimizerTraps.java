@@ -1,6 +1,7 @@
 package dev.octet.internal.quantize.write;
 
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.encode.Decisions;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.select.IntegerForms;
 import dev.octet.internal.quantize.select.Placement;
@@ -9,7 +10,7 @@ import java.util.Optional;
 
 /**
  * The patterns that ONNX Runtime's optimizer turns into graphs which it then cannot load, or in
- * which it quantizes weights that were to stay in float.
+ * which it quantizes weights that were to stay in float or leaves a quantized product in float.
  */
 final class OptimizerTraps {
   private OptimizerTraps() {}
@@ -29,6 +30,37 @@ final class OptimizerTraps {
     return slot.type().isFloat()
         || followsFloatClamps(placement, slot.tensor())
         || followsFloatWeights(placement, slot.tensor());
+  }
+
+  /**
+   * Returns whether it would run a product with a float result in float. It does so when a Relu or
+   * Clip follows, unless that is a Relu which the next quantizer makes needless.
+   */
+  static boolean isHeldByClamp(Node product, Decisions decisions) {
+    Subject subject = decisions.subject();
+    Optional<Node> clamp =
+        soleReader(product, subject).filter(node -> node.is("Relu") || node.is("Clip"));
+    Optional<Node> next = clamp.flatMap(node -> soleReader(node, subject));
+    if (next.isEmpty()) {
+      return clamp.isPresent() && !subject.isOutput(clamp.get().output(0));
+    }
+    String clamped = clamp.orElseThrow().output(0);
+    boolean quantizedNext =
+        next.get().input(0).equals(clamped)
+            && decisions
+                .placement()
+                .treatment(next.get())
+                .filter(how -> how.inputs().contains(0))
+                .isPresent();
+    return !(quantizedNext
+        && clamp.orElseThrow().is("Relu")
+        && decisions.scale(next.get(), clamped).low() == 0);
+  }
+
+  private static Optional<Node> soleReader(Node node, Subject subject) {
+    return Optional.of(node.output(0))
+        .filter(subject::hasOneUse)
+        .map(value -> subject.consumers(value).get(0));
   }
 
   /**
