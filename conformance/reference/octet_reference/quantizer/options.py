@@ -97,7 +97,8 @@ def quantized_io(lab: Lab) -> None:
     for name in CNNS:
         for form in FORMATS:
             file = lab.quantize(name, f"--quantized-io --format {form}", data)
-            given = {entry.key: float(entry.value) for entry in onnx.load(file).metadata_props}
+            entries = onnx.load(file).metadata_props
+            given = {entry.key: float(entry.value) for entry in entries if not entry.key.startswith("octet.")}
             steps = np.rint(pixels / given["input.scale"]) + given["input.zero_point"]
             feed = {"input": steps.clip(0, 255).astype(np.uint8)}
             theirs = in_onnx_runtime(file, [feed])[0]
