@@ -32,6 +32,7 @@ public final class Program implements AutoCloseable {
   private final ThreadPool pool;
   private final Deque<Run> idle = new ConcurrentLinkedDeque<>();
   private final long weightBytes;
+  private final WarmUp warmUp;
 
   /**
    * Defaults are packed like weights; only a run that replaces one pays for a second compilation.
@@ -52,8 +53,9 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  private Program(Graph graph, Settings settings, long weightBytes) {
+  private Program(Graph graph, Settings settings, long weightBytes, WarmUp warmUp) {
     this.settings = settings;
+    this.warmUp = warmUp;
     this.weightBytes = weightBytes;
     requiredInputs = graph.requiredInputs();
     outputNames = graph.outputNames();
@@ -75,11 +77,11 @@ public final class Program implements AutoCloseable {
     long weightBytes =
         model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
     Budget.checkMemory(limits, weightBytes);
-    WarmUp.start(model.graph(), weightBytes, settings.target().kernels());
+    WarmUp warmUp = new WarmUp(model.graph(), weightBytes, settings.target().kernels());
     try {
       ModelDef normalized = Normalizer.normalize(model, limits);
       new Validation(normalized.graph(), limits).requireRunnable();
-      return new Program(Lowering.apply(normalized, settings), settings, weightBytes);
+      return new Program(Lowering.apply(normalized, settings), settings, weightBytes, warmUp);
     } catch (OutOfMemoryError e) {
       throw Budget.heapTooSmall(2 * weightBytes);
     }
@@ -108,6 +110,8 @@ public final class Program implements AutoCloseable {
     Run run =
         Objects.requireNonNullElseGet(
             idle.pollFirst(), () -> new Run(pool, settings.target().limits()));
+    warmUp.beforeRun();
+    long startNanos = System.nanoTime();
     pool.enter();
     try {
       NdArray[] values = start(run, inputs, observer, timeLimit);
@@ -122,6 +126,7 @@ public final class Program implements AutoCloseable {
       throw Budget.heapTooSmall(2 * weightBytes);
     } finally {
       pool.leave();
+      warmUp.afterRun(System.nanoTime() - startNanos);
     }
   }
 

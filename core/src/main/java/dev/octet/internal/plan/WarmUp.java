@@ -1,131 +1,121 @@
 package dev.octet.internal.plan;
 
-import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
-
-import dev.octet.Match;
-import dev.octet.internal.ir.Attribute;
 import dev.octet.internal.ir.Graph;
-import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.DrillRunner;
 import dev.octet.internal.kernel.KernelSet;
-import dev.octet.internal.kernel.f32.FloatKernels;
-import dev.octet.internal.kernel.f32.Moments;
-import dev.octet.internal.kernel.f32.ProductKernels;
-import dev.octet.internal.kernel.f32.SoftmaxRows;
-import dev.octet.internal.kernel.int8.Rehearsal;
-import java.util.Collection;
-import java.util.EnumSet;
+import dev.octet.internal.kernel.int8.ProductMethod;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gets the vector kernels that a model needs compiled while it loads.
- *
- * <p>Until the JIT has compiled a kernel it runs about a hundred times slower, and a first run
- * would wait for each one in turn.
+ * Gets the vector kernels that a model needs compiled, on another thread, while the model loads.
+ * The first run waits for that, because running uncompiled kernels would delay the compiler by far
+ * longer.
  */
 final class WarmUp {
-  /** A smaller model finishes its first run before the compiler could help. */
+  /** A smaller model may well finish all its runs before the compiler could help. */
   private static final long LEAST_WEIGHT_BYTES = 1 << 20;
 
-  /** A little more than the invocations after which HotSpot asks for its optimizing compiler. */
-  private static final int CALLS = 5500;
+  /** A small model that has run for this long is worth warming after all. */
+  private static final long PATIENCE_NANOS = 300_000_000;
 
-  private static final int ROW = 40;
+  private static final long IDLE_SECONDS = 1;
 
-  /** The parts that this JVM has begun to warm. */
-  private static final Set<Part> BEGUN = ConcurrentHashMap.newKeySet();
+  /** One daemon thread, which ends when idle. */
+  private static final Executor THREAD =
+      new ThreadPoolExecutor(
+          0, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), WarmUp::daemon);
 
-  /** Kernels that are needed together, in the order in which they are warmed. */
-  private enum Part {
-    PRODUCTS,
-    IMAGES,
-    DEPTHWISE,
-    MATRICES,
-    FLOAT_PRODUCTS,
-    ATTENTION
-  }
+  /** What this JVM has begun to warm. */
+  private static final Map<Use, CompletableFuture<Void>> BEGUN = new ConcurrentHashMap<>();
 
-  private WarmUp() {}
+  /** Only the warming thread uses these two. */
+  private static @Nullable List<Drill> drills;
 
-  /** Returns at once; the work is done by a daemon thread that ends by itself. */
-  static void start(Graph graph, long weightBytes, KernelSet kernels) {
-    if (weightBytes < LEAST_WEIGHT_BYTES || kernels.int8().tiles() == null) {
-      return;
-    }
-    List<Part> parts = needs(graph.nodes()).stream().filter(BEGUN::add).toList();
-    if (!parts.isEmpty()) {
-      Thread thread = new Thread(() -> rehearse(parts, kernels), "octet-warm-up");
-      thread.setDaemon(true);
-      thread.start();
+  private static boolean compilerResponds = true;
+
+  private final Set<Use> uses;
+  private final KernelSet kernels;
+  private final AtomicLong spentNanos = new AtomicLong();
+  private volatile @Nullable CompletableFuture<Void> done;
+
+  WarmUp(Graph graph, long weightBytes, KernelSet kernels) {
+    this.kernels = kernels;
+    uses = kernels.equals(KernelSet.PORTABLE) ? Set.of() : KernelUses.of(graph);
+    if (weightBytes >= LEAST_WEIGHT_BYTES) {
+      begin();
     }
   }
 
-  private static Set<Part> needs(List<Node> nodes) {
-    Set<Part> parts = EnumSet.noneOf(Part.class);
-    for (Node node : nodes) {
-      switch (node.type()) {
-        case "QuantizeLinear", "DynamicQuantizeLinear", "DynamicQuantizeMatMul" ->
-            parts.add(Part.PRODUCTS);
-        case "MatMul", "MatMulInteger", "MatMulIntegerToFloat" -> parts.add(Part.MATRICES);
-        case "Erf", "Gelu", "BiasGelu" -> parts.add(Part.ATTENTION);
-        case "Conv", "QLinearConv", "ConvInteger" ->
-            parts.add(isGrouped(node) ? Part.DEPTHWISE : Part.IMAGES);
-        default -> {}
-      }
-    }
-    if (!parts.contains(Part.PRODUCTS)) {
-      parts.retainAll(Set.of(Part.ATTENTION));
-    }
-    if (!parts.contains(Part.PRODUCTS) || parts.contains(Part.ATTENTION)) {
-      parts.add(Part.FLOAT_PRODUCTS);
-    }
-    return parts;
-  }
-
-  private static boolean isGrouped(Node node) {
-    Attribute group = node.attributes().get("group");
-    return group != null && !group.value().equals(1L);
-  }
-
-  private static void rehearse(List<Part> parts, KernelSet kernels) {
-    Rehearsal rehearsal = new Rehearsal(kernels.int8());
-    for (Part part : parts) {
-      Collection<Runnable> calls =
-          switch (part) {
-            case PRODUCTS -> rehearsal.products().values();
-            case IMAGES -> rehearsal.images().values();
-            case DEPTHWISE -> rehearsal.depthwise().values();
-            case MATRICES -> rehearsal.matrices().values();
-            case FLOAT_PRODUCTS -> floatProducts(kernels.f32().products());
-            case ATTENTION -> attention(kernels.f32());
-          };
-      for (Runnable call : calls) {
-        for (int i = 0; i < CALLS; i++) {
-          call.run();
-        }
+  /**
+   * Waits for the kernels if they are being warmed. An interruption is left for the run to find.
+   */
+  void beforeRun() {
+    CompletableFuture<Void> awaited = done;
+    if (awaited != null) {
+      try {
+        awaited.get();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      } catch (ExecutionException e) {
+        throw new IllegalStateException("a kernel's drill failed", e);
       }
     }
   }
 
-  private static List<Runnable> floatProducts(ProductKernels products) {
-    float[] x = new float[STRIP_ROWS * LEFT_STRIDE];
-    float[] y = new float[x.length];
-    int width = products.panelWidth();
-    return List.of(() -> products.multiply(x, 0, 3, STRIP_ROWS, x, 0, 0, width, 1, true, y, 0));
+  void afterRun(long nanos) {
+    if (done == null && spentNanos.addAndGet(nanos) > PATIENCE_NANOS) {
+      begin();
+    }
   }
 
-  /** Returns the float kernels that lie between a transformer's products. */
-  private static List<Runnable> attention(FloatKernels kernels) {
-    float[] x = new float[LEFT_STRIDE];
-    float[] y = new float[x.length];
-    SoftmaxRows rows = new SoftmaxRows(kernels, Match.AVX512);
-    return List.of(
-        () -> kernels.functions().gelu(x, 0, y, 0, ROW),
-        () -> rows.softmax(x, 0, y, 0, ROW),
-        () -> kernels.rows().add(x, 0, x, 0, y, 0, ROW),
-        () -> kernels.rows().runningMoments(x, 2, 0, Moments.ROWS, y),
-        () -> kernels.rows().normalize(x, 0, 0, 1, x, 0, y, 0, ROW));
+  private void begin() {
+    done =
+        CompletableFuture.allOf(
+            uses.stream().map(this::begin).toArray(CompletableFuture<?>[]::new));
+    if (uses.contains(Use.INTEGER_PRODUCTS)) {
+      // Products can do without these, and so no run waits for them.
+      BEGUN.computeIfAbsent(
+          Use.OTHER_METHODS,
+          use -> {
+            ProductMethod.prefer(ProductMethod.TRIPLES);
+            return queue(use).whenComplete((result, failure) -> ProductMethod.prefer(null));
+          });
+    }
+  }
+
+  private CompletableFuture<Void> begin(Use use) {
+    return BEGUN.computeIfAbsent(use, this::queue);
+  }
+
+  private CompletableFuture<Void> queue(Use use) {
+    return CompletableFuture.runAsync(() -> warm(kernels, use), THREAD);
+  }
+
+  private static void warm(KernelSet kernels, Use use) {
+    if (drills == null) {
+      drills = kernels.drills().get();
+    }
+    compilerResponds =
+        compilerResponds
+            && DrillRunner.run(drills.stream().filter(drill -> drill.use() == use).toList());
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "octet-warm-up");
+    thread.setDaemon(true);
+    return thread;
   }
 }

@@ -11,5 +11,9 @@ public final class Width {
 
   public static final VectorShape SHAPE = VectorShape.forBitSize(BITS);
 
+  /** AVX-512 and NEON have 32 vector registers, and AVX2 has 16. Any tile is right on either. */
+  public static final boolean HAS_32_REGISTERS =
+      BITS == 512 || "aarch64".equals(System.getProperty("os.arch"));
+
   private Width() {}
 }

@@ -13,4 +13,9 @@ public record Activation(float low, float high, @Nullable ArrayFunction function
   public static Activation of(ArrayFunction function) {
     return new Activation(NONE.low, NONE.high, function);
   }
+
+  /** Returns whether the clamp changes nothing. */
+  boolean keepsEverything() {
+    return low == NONE.low && high == NONE.high;
+  }
 }

@@ -44,6 +44,8 @@ public record OutputStage(
       kernels.clampSum(sums, at, shift(row), columnBias, column, low, high, y, yAt, n);
     } else if (residual != null) {
       kernels.clampSum(sums, at, shift(row), residual, yAt, low, high, y, yAt, n);
+    } else if (rowBias == null && activation.keepsEverything()) {
+      System.arraycopy(sums, at, y, yAt, n);
     } else {
       kernels.clamp(sums, at, shift(row), low, high, y, yAt, n);
     }

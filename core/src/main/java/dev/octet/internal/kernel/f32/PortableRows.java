@@ -116,4 +116,15 @@ public final class PortableRows implements RowKernels {
     }
     return max;
   }
+
+  @Override
+  public void sumByLanes(float[] x, int xAt, int n, int lanes, float[] sums) {
+    for (int lane = 0; lane < lanes; lane++) {
+      float sum = 0f;
+      for (int i = lane; i < n; i += lanes) {
+        sum += x[xAt + i];
+      }
+      sums[lane] = sum;
+    }
+  }
 }

@@ -19,11 +19,11 @@ public interface ProductKernels {
   /** The distance between left rows; the spare cache line spreads them over the cache's sets. */
   int LEFT_STRIDE = MAX_DEPTH + 16;
 
-  /** The distance between rows of sums. */
-  int SUM_STRIDE = MAX_COLUMNS + 16;
+  /** The distance between rows of sums. What lies beyond the columns is for a kernel's own use. */
+  int SUM_STRIDE = MAX_COLUMNS + 48;
 
   /** The elements that must exist after a panel's last row, since kernels may read ahead. */
-  int PANEL_SLACK = 16;
+  int PANEL_SLACK = 32;
 
   /** The columns in a panel. A panel stores its rows one after another. */
   int panelWidth();

@@ -52,4 +52,7 @@ public interface RowKernels {
 
   /** The largest value that is not NaN, or negative infinity. A zero may have either sign. */
   float max(float[] x, int xAt, int n);
+
+  /** Stores in {@code sums[j]} the sum, from zero, of every {@code lanes}th value from the jth. */
+  void sumByLanes(float[] x, int xAt, int n, int lanes, float[] sums);
 }

@@ -9,6 +9,8 @@ public final class SoftmaxRows {
   private static final int FLUSH_SUBNORMALS = -127;
   private static final int KEEP_SUBNORMALS = -100;
   private static final int HALF = 8;
+  private static final ThreadLocal<float[]> LANE_SUMS =
+      ThreadLocal.withInitial(() -> new float[2 * HALF]);
 
   private final FloatKernels kernels;
   private final boolean wide;
@@ -37,37 +39,12 @@ public final class SoftmaxRows {
     kernels
         .functions()
         .exp(x, xAt, max, floor, wide ? KEEP_SUBNORMALS : FLUSH_SUBNORMALS, y, yAt, n);
-    int lanes = wide ? 2 * HALF : HALF;
-    float sum = 0f;
-    for (int lane = 0; lane < HALF; lane += 4) {
-      sum += fourLanes(y, yAt + lane, n - lane, lanes);
+    float[] sums = LANE_SUMS.get();
+    kernels.rows().sumByLanes(y, yAt, n, wide ? 2 * HALF : HALF, sums);
+    for (int lane = 0; wide && lane < HALF; lane++) {
+      sums[lane] += sums[HALF + lane];
     }
-    return sum;
-  }
-
-  /** Sums four neighbouring lanes, each with its partner eight further on if there are sixteen. */
-  private static float fourLanes(float[] e, int at, int n, int lanes) {
-    float l0 = 0f;
-    float l1 = 0f;
-    float l2 = 0f;
-    float l3 = 0f;
-    for (int half = 0; half < lanes; half += HALF) {
-      float s0 = 0f;
-      float s1 = 0f;
-      float s2 = 0f;
-      float s3 = 0f;
-      int i = half;
-      for (; i < n - 3; i += lanes) {
-        s0 += e[at + i];
-        s1 += e[at + i + 1];
-        s2 += e[at + i + 2];
-        s3 += e[at + i + 3];
-      }
-      l0 += i < n ? s0 + e[at + i] : s0;
-      l1 += i + 1 < n ? s1 + e[at + i + 1] : s1;
-      l2 += i + 2 < n ? s2 + e[at + i + 2] : s2;
-      l3 += s3;
-    }
-    return (l0 + l1) + (l2 + l3);
+    return ((sums[0] + sums[1]) + (sums[2] + sums[3]))
+        + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
   }
 }

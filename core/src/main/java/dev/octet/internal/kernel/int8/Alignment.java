@@ -18,17 +18,17 @@ final class Alignment {
 
   private Alignment() {}
 
-  /** Returns the offset in bytes at which a run of vector stores is quickest. */
-  static int quickest(int vectorBytes, IntConsumer storeAt) {
+  /** Returns the index at which a run of vector stores is quickest. */
+  static int quickest(int vectorBytes, int elementBytes, IntConsumer storeAt) {
     int best = 0;
     long bestNanos = Long.MAX_VALUE;
     for (int trial = 0; trial < TRIALS; trial++) {
       for (int offset = 0; offset < vectorBytes; offset += ARRAY_ALIGNMENT) {
         long start = System.nanoTime();
-        storeAt.accept(offset);
+        storeAt.accept(offset / elementBytes);
         long nanos = System.nanoTime() - start;
         if (nanos < bestNanos) {
-          best = offset;
+          best = offset / elementBytes;
           bestNanos = nanos;
         }
       }

@@ -6,8 +6,6 @@ import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 
-import java.util.Arrays;
-
 /**
  * Multiplies four rows at a time. Each stretch of depth whose sums provably fit runs in 16 bits,
  * and any other in floats, which hold every sum of up to 64 products exactly.
@@ -62,8 +60,7 @@ final class DenseProduct implements BlockProduct {
     keepsChunks = columns > width();
     isFirstPass = true;
     paddedRows = roundUp(space.rows, ROWS);
-    // The last tile's spare rows repeat a real one, so that they spoil no proof.
-    Arrays.fill(space.starts, space.rows, paddedRows, space.starts[space.rows - 1]);
+    space.repeatLastRow(paddedRows);
     int chunks = keepsChunks ? weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) : 1;
     if (level == FLOATS_ONLY) {
       wide.reserveFloats(chunks * paddedRows);
@@ -75,13 +72,13 @@ final class DenseProduct implements BlockProduct {
 
   @Override
   public int width() {
-    return Sums.COLUMNS;
+    return Sums.STRIP_COLUMNS;
   }
 
   @Override
   public void sum() {
     Sums sums = space.sums;
-    if (level != FLOATS_ONLY || weights.channels == 0) {
+    if (level != FLOATS_ONLY) {
       tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
     }
     firstSlot = 0;
@@ -122,7 +119,7 @@ final class DenseProduct implements BlockProduct {
       return;
     }
     int first = weights.row(tap, channel);
-    tiles.widenStrip(strip, first, depth, space.panel, space.panelOffset, weights.stripWidth());
+    tiles.widenStrip(strip, first, depth, space.panel, space.panelOffset);
     int[] limits = strip.limits(rows.isOneSided());
     int tree = weights.tree(tap, channel);
     for (int row = 0; row < paddedRows; row += ROWS) {
@@ -192,7 +189,7 @@ final class DenseProduct implements BlockProduct {
             Math.min(stretch, to - k),
             sums.values,
             sums.offset + row * Sums.STRIDE + column + half * halfWidth,
-            level == FLOATS_ONLY && tap + channel + k == 0 ? 0 : -1);
+            level != FLOATS_ONLY || tap + channel + k > 0);
       }
     }
   }

@@ -57,7 +57,7 @@ final class DirectProduct implements BlockProduct {
 
   @Override
   public int width() {
-    return Sums.COLUMNS;
+    return Sums.STRIP_COLUMNS;
   }
 
   @Override

@@ -59,7 +59,7 @@ public final class Int8Gemm {
     int blockRows =
         roundUp(ceilDiv(rows, byColumns ? blocks : roundUp(blocks, threads)), TileKernels.ROWS);
     int share = byColumns ? ceilDiv(weights.columns, threads) : weights.columns;
-    int width = roundUp(share, weights.stripWidth());
+    int width = roundUp(share, weights.commonWidth());
     int ranges = ceilDiv(weights.columns, width);
     workers.forEach(
         ceilDiv(rows, blockRows) * ranges,
@@ -77,12 +77,9 @@ public final class Int8Gemm {
     TileKernels tiles = kernels.tiles();
     BlockProduct product = space.portable.start(rows, weights);
     int columns = toColumn - fromColumn;
-    if (tiles != null) {
+    if (tiles != null && weights.channels > 0) {
       space.align(tiles, (long) space.rows * columns * weights.taps * weights.channels);
-      product =
-          space.rows <= DirectProduct.MOST_ROWS
-              ? space.direct.start(tiles, rows, weights)
-              : ProductChoice.start(tiles, rows, weights, columns, space);
+      product = ProductChoice.start(tiles, rows, weights, columns, space);
     }
     for (int column = fromColumn; column < toColumn; column += product.width()) {
       int count = Math.min(product.width(), toColumn - column);

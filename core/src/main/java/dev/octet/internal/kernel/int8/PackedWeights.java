@@ -19,6 +19,7 @@ public final class PackedWeights {
   final int columns;
   final int lanes;
   final Strip[] strips;
+  final WeightUnit[] units;
 
   /** Whether some weight is more than 128 from its zero point, so one product may pass 16 bits. */
   final boolean isWide;
@@ -34,6 +35,8 @@ public final class PackedWeights {
     this.strips = new Strip[ceilDiv(columns, stripWidth())];
     StripPacker packer = new StripPacker(matrix, taps, channels, lanes);
     Arrays.setAll(strips, strip -> packer.pack(strip * 4 * lanes));
+    this.units = new WeightUnit[ceilDiv(columns, unitWidth())];
+    Arrays.setAll(units, unit -> WeightUnit.of(strips, 3 * unit, lanes));
     this.isWide = packer.sawWideWeight();
     this.typicalSize = packer.typicalSize(false);
     this.typicalOneSidedSize = packer.typicalSize(true);
@@ -56,6 +59,25 @@ public final class PackedWeights {
 
   int stripWidth() {
     return 4 * lanes;
+  }
+
+  int unitWidth() {
+    return 3 * lanes;
+  }
+
+  /** Returns the columns after which strips and units begin together. */
+  int commonWidth() {
+    return 12 * lanes;
+  }
+
+  /** Returns the least limit of one block among the strips that some units draw on. */
+  int leastLimit(int firstUnit, int count, int index, boolean oneSided) {
+    int last = Math.min(strips.length - 1, (3 * (firstUnit + count) - 1) / 4);
+    int least = Integer.MAX_VALUE;
+    for (int strip = 3 * firstUnit / 4; strip <= last; strip++) {
+      least = Math.min(least, strips[strip].limits(oneSided)[index]);
+    }
+    return least;
   }
 
   /** Returns the row of a strip that holds a channel of a tap. */

@@ -39,7 +39,7 @@ final class PortableProduct implements BlockProduct {
 
   @Override
   public int width() {
-    return Sums.COLUMNS;
+    return Sums.STRIP_COLUMNS;
   }
 
   @Override

@@ -3,13 +3,14 @@ package dev.octet.internal.kernel.int8;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
-import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TripleKernels.SPARSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TripleKernels.SPARSE_UNITS;
 
 import dev.octet.internal.math.ByteScale;
 
 /**
  * Picks the quickest method for a block from a sample of its values. All methods give the same
- * sums. Costs are measured cycles for one row, one channel and one strip.
+ * sums. Costs are measured cycles for one row, one channel and all of its columns, with AVX2.
  */
 final class ProductChoice {
   private static final int LEAST_SAMPLES = 32;
@@ -23,34 +24,53 @@ final class ProductChoice {
 
   private static final int CHANNEL_STEP = 0x91E10DA6;
 
-  private static final float FLOAT_COST = 2.25f;
+  /** Two fused multiply-adds; for 16-bit sums, two multiplications and two additions. */
+  private static final float FUSED_COST = 1.08f;
+
   private static final float NARROW_COST = 1.45f;
 
-  /** Adding a tile into the sums, and for a narrow one its proof, in channels' worth of work. */
-  private static final float FLOAT_FLUSH = 6;
+  /** A sparse tile's cost for each nonzero value, by its width, and for being called. */
+  private static final float SIX_UNITS_COST = 7.5f;
 
-  private static final float NARROW_FLUSH = 12;
+  private static final float THREE_UNITS_COST = 5;
+  private static final float SPARSE_CALL = 130;
 
-  private static final float FOUR_STRIP_COST = 2;
-  private static final float FOUR_STRIP_FLUSH = 18;
-  private static final float TWO_STRIP_COST = 2.8f;
-  private static final float TWO_STRIP_FLUSH = 27;
+  /** Taking one row of a tile to 32-bit sums, with the tile's call and its proof. */
+  private static final float FLOAT_FLUSH = 9;
 
-  /** Widening one activation; pairs come with their norms. */
+  private static final float NARROW_FLUSH = 20;
+  private static final float TRIPLE_FLUSH = 24;
+
+  /** Widening one activation. All but floats come with their norms. */
   private static final float FLOAT_WIDENING = 0.3f;
 
   private static final float PAIR_WIDENING = 1;
+  private static final float DOUBLE_WIDENING = 0.8f;
+  private static final float SPARSE_WIDENING = 1.3f;
+
+  /** Widening one channel of the weights under a tile, which all rows share. */
+  private static final float PANEL_WIDENING = 3.5f;
+
+  private static final float JOINING = 8;
+
+  /** A field of a double holds this many times what a short does. */
+  private static final int FIELD_RANGE = 4;
 
   /** Blocks are powers of two and norms vary, so they reach this share of the typical bound. */
   private static final float REACH = 0.65f;
 
   /** What it costs that proofs often fail even for one group. */
-  private static final float FAILURE_PENALTY = 1.5f;
+  private static final float FAILURE_PENALTY = 2;
 
   private ProductChoice() {}
 
   static BlockProduct start(
       TileKernels tiles, Rows rows, PackedWeights weights, int columns, Workspace space) {
+    ProductMethod preferred = ProductMethod.preferred();
+    if (space.rows <= DirectProduct.MOST_ROWS
+        && (preferred == null || preferred == ProductMethod.DIRECT)) {
+      return space.direct.start(tiles, rows, weights);
+    }
     long work = (long) space.rows * columns * weights.taps * weights.channels;
     int samples = (int) Math.max(LEAST_SAMPLES, Math.min(work / WORK_PER_SAMPLE, MOST_SAMPLES));
     byte[] data = rows.data();
@@ -58,7 +78,7 @@ final class ProductChoice {
     int middle = rows.taps()[rows.taps().length / 2];
     int nonzero = 0;
     int squares = 0;
-    for (int i = 0; i < samples && weights.channels > 0; i++) {
+    for (int i = 0; i < samples; i++) {
       int start = space.starts[pick(i * ROW_STEP, space.rows)] + middle;
       int value = scale.steps(data[start + pick(i * CHANNEL_STEP, weights.channels)]);
       nonzero += (value | -value) >>> (Integer.SIZE - 1);
@@ -66,40 +86,90 @@ final class ProductChoice {
     }
     float size = (float) Math.sqrt((float) squares / samples);
     float provable = Short.MAX_VALUE / Math.max(1, size * weights.typicalSize(rows.isOneSided()));
-    float depth = Math.min(weights.channels, REACH * provable);
-
-    int strips = ceilDiv(columns, weights.stripWidth());
-    float paddedRows = PackedWeights.roundUp(space.rows, TileKernels.ROWS) / (float) space.rows;
-    float floats = paddedRows * floatCost(weights, columns) + FLOAT_WIDENING;
-    // A dense tile fails its proof whenever one of four rows does.
-    float narrowPenalty = REACH * provable < 1.5f * GROUP ? FAILURE_PENALTY : 1;
-    float narrowStrip = NARROW_COST * (1 + NARROW_FLUSH / Math.min(depth, DENSE_DEPTH));
-    float narrow = narrowPenalty * paddedRows * strips * narrowStrip + PAIR_WIDENING;
-    float sparsePenalty = REACH * provable < GROUP ? FAILURE_PENALTY : 1;
-    float density = (float) nonzero / samples;
-    float sparse =
-        sparsePenalty * sparseCost(weights, strips, density, depth) + PAIR_WIDENING / weights.taps;
-    if (sparse < Math.min(floats, narrow) && SparseProduct.suits(rows, weights, space)) {
-      return space.sparse.start(tiles, rows, weights);
-    }
-    int level = narrow < floats ? DenseProduct.levelFor(provable) : DenseProduct.FLOATS_ONLY;
-    return space.dense.start(tiles, rows, weights, columns, level);
+    float reach = FIELD_RANGE * REACH * provable;
+    Costs costs = new Costs(weights, space.rows, columns);
+    boolean suitsSparse = SparseProduct.suits(rows, space);
+    ProductMethod method =
+        preferred == null
+                || preferred == ProductMethod.DIRECT
+                || (preferred == ProductMethod.SPARSE && !suitsSparse)
+            ? costs.cheapest(REACH * provable, suitsSparse, (float) nonzero / samples)
+            : preferred;
+    return switch (method) {
+      case SPARSE -> space.sparse.start(tiles.triples(), rows, weights);
+      case NARROW ->
+          space.dense.start(tiles, rows, weights, columns, DenseProduct.levelFor(provable));
+      case FLOATS -> space.dense.start(tiles, rows, weights, columns, DenseProduct.FLOATS_ONLY);
+      default ->
+          space.triple.start(tiles.triples(), rows, weights, columns, TripleProduct.spanFor(reach));
+    };
   }
 
   private static int pick(int fraction, int count) {
     return (int) (Integer.toUnsignedLong(fraction) * count >>> Integer.SIZE);
   }
 
-  private static float floatCost(PackedWeights weights, int columns) {
-    float strips = ceilDiv(columns, weights.stripWidth() / 2) / 2f;
-    return strips * FLOAT_COST * (1 + FLOAT_FLUSH / Math.min(weights.channels, DENSE_DEPTH));
-  }
+  /** Each method takes the depth for which its proofs usually hold. */
+  private record Costs(PackedWeights weights, int rows, int columns) {
+    ProductMethod cheapest(float reach, boolean suitsSparse, float density) {
+      float floats = floats();
+      float narrow = narrow(reach);
+      float triple = triple(FIELD_RANGE * reach);
+      float least = Math.min(floats, Math.min(narrow, triple));
+      if (suitsSparse && sparse(FIELD_RANGE * reach, density) < least) {
+        return ProductMethod.SPARSE;
+      }
+      return least == triple
+          ? ProductMethod.TRIPLES
+          : least == narrow ? ProductMethod.NARROW : ProductMethod.FLOATS;
+    }
 
-  private static float sparseCost(PackedWeights weights, int strips, float density, float depth) {
-    float flushes = 1 / Math.min(depth, SPARSE_DEPTH);
-    float byFour = 4 * (FOUR_STRIP_COST * density + FOUR_STRIP_FLUSH * flushes);
-    float byTwo = 2 * (TWO_STRIP_COST * density + TWO_STRIP_FLUSH * flushes);
-    int fours = SparseProduct.panelStrips(weights) == 4 ? (strips + 1) / 4 : 0;
-    return fours * byFour + ceilDiv(Math.max(0, strips - 4 * fours), 2) * byTwo;
+    float floats() {
+      int halves = ceilDiv(columns, weights.stripWidth() / 2);
+      return dense(halves * (FUSED_COST + FLOAT_FLUSH / chunk(DENSE_DEPTH)) + FLOAT_WIDENING)
+          + halves * PANEL_WIDENING / rows;
+    }
+
+    float narrow(float reach) {
+      int strips = ceilDiv(columns, weights.stripWidth());
+      float tile = NARROW_COST + NARROW_FLUSH / chunk(Math.min(reach, DENSE_DEPTH));
+      return dense(penalty(reach, 1.5f * GROUP) * strips * tile + PAIR_WIDENING)
+          + strips * PANEL_WIDENING / rows;
+    }
+
+    float triple(float reach) {
+      float tile = FUSED_COST + TRIPLE_FLUSH / chunk(reach);
+      return dense(penalty(reach, 2.5f * GROUP) * units() * tile + DOUBLE_WIDENING)
+          + units() * JOINING / rows;
+    }
+
+    float sparse(float reach, float density) {
+      int panelUnits = SparseProduct.panelUnits(weights);
+      int sixes = panelUnits > SPARSE_UNITS ? (units() + SPARSE_UNITS - 1) / panelUnits : 0;
+      int threes = ceilDiv(Math.max(0, units() - sixes * panelUnits), SPARSE_UNITS);
+      float tiles =
+          density * (sixes * SIX_UNITS_COST + threes * THREE_UNITS_COST)
+              + (sixes + threes) * SPARSE_CALL / chunk(SPARSE_DEPTH)
+              + units() * TRIPLE_FLUSH / Math.min(reach, (float) weights.taps * weights.channels);
+      return penalty(reach, SPARSE_DEPTH) * tiles
+          + SPARSE_WIDENING / weights.taps
+          + units() * JOINING / rows;
+    }
+
+    private int units() {
+      return ceilDiv(columns, weights.unitWidth());
+    }
+
+    private float chunk(float depth) {
+      return Math.min(weights.channels, depth);
+    }
+
+    private float dense(float cost) {
+      return cost * PackedWeights.roundUp(rows, TileKernels.ROWS) / rows;
+    }
+
+    private float penalty(float reach, float needed) {
+      return reach < Math.min(needed, 1.5f * weights.channels) ? FAILURE_PENALTY : 1;
+    }
   }
 }

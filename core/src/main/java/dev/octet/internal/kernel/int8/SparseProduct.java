@@ -1,41 +1,46 @@
 package dev.octet.internal.kernel.int8;
 
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
+import static dev.octet.internal.kernel.int8.PackedWeights.roundUp;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
-import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_DEPTH;
-import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_WIDTH;
+import static dev.octet.internal.kernel.int8.TripleKernels.SPARSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TripleKernels.SPARSE_PITCH;
+import static dev.octet.internal.kernel.int8.TripleKernels.SPARSE_UNITS;
 
-import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
- * Multiplies one row at a time and skips its zeros, which after a Relu are most of it. Each pixel
- * is widened once, however many taps read it.
+ * Multiplies one row at a time, with three sums in each double, and skips its zeros, which after a
+ * Relu are most of it. Each pixel is widened once, however many taps read it.
  */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class SparseProduct implements BlockProduct {
-  private static final int GROUPS = SPARSE_DEPTH / GROUP;
-  private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(GROUPS);
+  /** A panel's rows lie in the order of a widened row: even channels, then odd ones. */
+  private static final int[] PLACES =
+      IntStream.range(0, SPARSE_DEPTH)
+          .map(k -> (k % 2 * SPARSE_DEPTH / 2 + k / 2) * SPARSE_PITCH)
+          .toArray();
 
-  private static final long GROUP_BITS = (1L << GROUP) - 1;
-  private static final int SIGN = Long.SIZE - 1;
-
-  /** Activations whose magnitudes add up to this keep any sum within 16 bits. */
-  private static final int SAFE_TOTAL = Short.MAX_VALUE / -Byte.MIN_VALUE;
+  /** A sparse depth is a block of this level in the weights' tree of limits. */
+  private static final int LEVEL = Integer.numberOfTrailingZeros(SPARSE_DEPTH / GROUP);
 
   /** The pixels under a block may outnumber its rows by this much; a stride of two needs five. */
   private static final int MOST_PIXELS_PER_ROW = 8;
 
   private final Workspace space;
   private final WideRows wide;
-  private final Stretches stretches = new Stretches();
+  private final JoinedSums joined;
   private final int[] rowSlots = new int[Sums.ROWS];
   private final int[] pixelStarts = new int[Sums.ROWS * MOST_PIXELS_PER_ROW];
 
-  /** The panel's tree of limits over one sparse depth, from index 1. */
-  private final int[] limits = new int[2 * GROUPS];
+  /** For each slot, which of its places are not zero, and its norm. */
+  private long[] masks = {};
 
-  private TileKernels tiles;
+  private float[] norms = {};
+
+  private TripleKernels kernels;
+  private int units;
   private Rows rows;
   private PackedWeights weights;
   private int pixels;
@@ -44,14 +49,15 @@ final class SparseProduct implements BlockProduct {
   SparseProduct(Workspace space) {
     this.space = space;
     this.wide = space.wide;
+    this.joined = space.joined;
   }
 
-  static boolean suits(Rows rows, PackedWeights weights, Workspace space) {
-    return !weights.isWide && pixelsUnder(rows, space) <= space.rows * MOST_PIXELS_PER_ROW;
+  static boolean suits(Rows rows, Workspace space) {
+    return pixelsUnder(rows, space) <= space.rows * MOST_PIXELS_PER_ROW;
   }
 
-  static int panelStrips(PackedWeights weights) {
-    return Math.min(4, SPARSE_WIDTH / weights.stripWidth());
+  static int panelUnits(PackedWeights weights) {
+    return Math.min(2 * SPARSE_UNITS, SPARSE_PITCH / weights.lanes);
   }
 
   private static int pixelsUnder(Rows rows, Workspace space) {
@@ -63,8 +69,8 @@ final class SparseProduct implements BlockProduct {
     return span / rows.pixelStep() + 1;
   }
 
-  BlockProduct start(TileKernels tiles, Rows rows, PackedWeights weights) {
-    this.tiles = tiles;
+  BlockProduct start(TripleKernels kernels, Rows rows, PackedWeights weights) {
+    this.kernels = kernels;
     this.rows = rows;
     this.weights = weights;
     isFirstPass = true;
@@ -77,126 +83,119 @@ final class SparseProduct implements BlockProduct {
     for (int pixel = 0; pixel < pixels; pixel++) {
       pixelStarts[pixel] = hasOneTap ? starts[pixel] : starts[0] + pixel * rows.pixelStep();
     }
-    wide.reservePairs(pixels * ceilDiv(weights.channels, SPARSE_DEPTH), SPARSE_DEPTH);
+    int slots = pixels * ceilDiv(weights.channels, SPARSE_DEPTH);
+    wide.reserveDoubles(slots * SPARSE_DEPTH);
+    if (masks.length < slots) {
+      masks = new long[slots];
+      norms = new float[slots];
+    }
     return this;
   }
 
   @Override
   public int width() {
-    return panelStrips(weights) * weights.stripWidth();
+    return panelUnits(weights) * weights.unitWidth();
   }
 
   @Override
   public void sum() {
-    Sums sums = space.sums;
-    tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
+    joined.start(kernels, weights.lanes, 1, panelUnits(weights));
+    units = joined.select(0);
     for (int channel = 0; channel < weights.channels; channel += SPARSE_DEPTH) {
       int depth = Math.min(SPARSE_DEPTH, weights.channels - channel);
       int firstSlot = channel / SPARSE_DEPTH * pixels;
       if (isFirstPass) {
-        tiles.widenToPairs(rows, pixelStarts, channel, depth, wide.select(firstSlot, pixels));
+        widenPixels(channel, depth, firstSlot);
       }
-      int groups = ceilDiv(depth, GROUP);
       for (int tap = 0; tap < weights.taps; tap++) {
-        widenPanel(tap, channel, groups * GROUP);
-        multiplyRows(firstSlot + rows.taps()[tap] / rows.pixelStep(), groups);
+        float size = joinPanel(tap, channel, roundUp(depth, weights.lanes));
+        multiplyRows(firstSlot + rows.taps()[tap] / rows.pixelStep(), size);
       }
+    }
+    for (int row = 0; row < space.rows; row++) {
+      joined.finish(row);
     }
     isFirstPass = false;
   }
 
-  private void widenPanel(int tap, int channel, int depth) {
-    Arrays.fill(limits, Integer.MAX_VALUE);
-    int tree = weights.tree(tap, channel);
-    int firstGroup = channel % DENSE_DEPTH / GROUP;
-    int first = weights.row(tap, channel);
-    for (int column = 0; column < space.sums.columns; column += weights.stripWidth()) {
-      Strip strip = weights.strips[(space.sums.firstColumn + column) / weights.stripWidth()];
-      tiles.widenStrip(strip, first, depth, space.panel, space.panelOffset + column, SPARSE_WIDTH);
-      int[] own = strip.limits(rows.isOneSided());
-      for (int level = 0; level <= TOP_LEVEL; level++) {
-        for (int group = 0; group < GROUPS; group += 1 << level) {
-          int block = (GROUPS + group) >> level;
-          int limit = own[tree + PackedWeights.block(firstGroup + group, level)];
-          limits[block] = Math.min(limits[block], limit);
-        }
-      }
+  private void widenPixels(int channel, int depth, int firstSlot) {
+    int mask = rows.scale().mask();
+    int zeroPoint = rows.scale().zeroPoint();
+    for (int pixel = 0, slot = firstSlot; pixel < pixels; pixel++, slot++) {
+      int start = pixelStarts[pixel] + channel;
+      byte[] data = wide.readable(rows.data(), start, depth);
+      masks[slot] =
+          kernels.widenSparse(
+              data,
+              data == wide.spare ? 0 : start,
+              depth,
+              mask,
+              zeroPoint,
+              wide.doubles,
+              slot,
+              norms);
+      norms[slot] = (float) Math.sqrt(norms[slot]);
     }
   }
 
-  private void multiplyRows(int firstSlot, int groups) {
+  /** Returns what a row's norm is multiplied by to bound its sums over this panel. */
+  private float joinPanel(int tap, int channel, int depth) {
+    int firstUnit = space.sums.firstColumn / weights.unitWidth();
+    for (int unit = 0; unit < units; unit++) {
+      int offset = space.doubleOffset + unit * weights.lanes;
+      kernels.join(
+          weights.units[firstUnit + unit],
+          weights.row(tap, channel),
+          depth,
+          space.doublePanel,
+          offset,
+          PLACES);
+    }
+    int block =
+        weights.tree(tap, channel) + PackedWeights.block(channel % DENSE_DEPTH / GROUP, LEVEL);
+    return 1 / (float) Math.sqrt(weights.leastLimit(firstUnit, units, block, rows.isOneSided()));
+  }
+
+  private void multiplyRows(int firstSlot, float size) {
     for (int row = 0; row < space.rows; row++) {
-      list(firstSlot + rowSlots[row], groups, space.sums.offset + row * Sums.STRIDE);
-      if (!stretches.hasRoomForARow()) {
-        multiplyListed();
-      }
-    }
-    multiplyListed();
-  }
-
-  /** Cuts a row at each boundary between groups whose enclosing block cannot be proved. */
-  private void list(int slot, int groups, int sum) {
-    int[] norms = wide.norms;
-    int base = slot * WideRows.NORMS;
-    int first = norms[base + 1];
-    int second = norms[base + Math.min(2, groups)];
-    int third = norms[base + Math.min(3, groups)];
-    int fourth = norms[base + groups];
-    long mask = wide.masks[slot];
-    int row = slot * SPARSE_DEPTH;
-    // A limit less a norm is negative where the proof fails.
-    long cutsWhole = (long) (limits[1] - fourth) >> SIGN;
-    long cutsLow = cutsWhole & (long) (limits[2] - second) >> SIGN;
-    long cutsHigh = cutsWhole & (long) (limits[3] - (fourth - second)) >> SIGN;
-    long failsLow = cutsLow & (limits[4] - first | limits[5] - (second - first));
-    long failsHigh = cutsHigh & (limits[6] - (third - second) | limits[7] - (fourth - third));
-    if ((failsLow | failsHigh) < 0) {
-      listByGroup(slot, groups, sum);
-      return;
-    }
-    long quarter = mask & cutsLow & -1L >>> 3 * GROUP;
-    long half = mask & cutsWhole & -1L >>> 2 * GROUP;
-    long last = mask & cutsHigh & -1L << 3 * GROUP;
-    stretches.add(quarter, row, sum);
-    stretches.add(half ^ quarter, row, sum);
-    stretches.add(mask ^ half ^ last, row, sum);
-    stretches.add(last, row, sum);
-  }
-
-  private void listByGroup(int slot, int groups, int sum) {
-    for (int group = 0; group < groups; group++) {
-      long mask = wide.masks[slot] & GROUP_BITS << group * GROUP;
-      if (wide.norm(slot, group, group + 1) <= limits[GROUPS + group]) {
-        stretches.add(mask, slot * SPARSE_DEPTH, sum);
-      } else {
-        listByMagnitude(slot * SPARSE_DEPTH, mask, sum);
+      int slot = firstSlot + rowSlots[row];
+      float bound = norms[slot] * size;
+      if (bound > JoinedSums.ROOM) {
+        multiplyByMagnitude(row, slot);
+      } else if (masks[slot] != 0) {
+        multiply(row, slot, masks[slot], bound);
       }
     }
   }
 
-  /** Where not even one group's norm is small enough, a few large values at a time still fit. */
-  private void listByMagnitude(int row, long mask, int sum) {
-    long pending = mask;
-    int total = 0;
-    for (long rest = mask; rest != 0; rest &= rest - 1) {
-      int magnitude = Math.abs(wide.pairs[row + Long.numberOfTrailingZeros(rest)] >> Short.SIZE);
+  /** Where a whole row's norm is too large, a few of its values at a time still fit. */
+  private void multiplyByMagnitude(int row, int slot) {
+    double safeTotal = JoinedSums.safeTotal(weights);
+    long pending = masks[slot];
+    double total = 0;
+    for (long rest = pending; rest != 0; rest &= rest - 1) {
+      double magnitude =
+          Math.abs(wide.doubles[slot * SPARSE_DEPTH + Long.numberOfTrailingZeros(rest)]);
       total += magnitude;
-      if (total > SAFE_TOTAL) {
-        stretches.add(pending & ~rest, row, sum);
+      if (total > safeTotal) {
+        multiply(row, slot, pending & ~rest, Float.POSITIVE_INFINITY);
         pending = rest;
         total = magnitude;
       }
     }
-    stretches.add(pending, row, sum);
+    multiply(row, slot, pending, Float.POSITIVE_INFINITY);
   }
 
-  private void multiplyListed() {
-    int[] sums = space.sums.values;
-    if (space.sums.columns > 2 * weights.stripWidth()) {
-      tiles.multiplySparseByFour(wide.pairs, stretches, space.panel, space.panelOffset, sums);
-    } else {
-      tiles.multiplySparseByTwo(wide.pairs, stretches, space.panel, space.panelOffset, sums);
-    }
-    stretches.count = 0;
+  private void multiply(int row, int slot, long mask, float bound) {
+    kernels.multiplySparse(
+        wide.doubles,
+        slot * SPARSE_DEPTH,
+        mask,
+        space.doublePanel,
+        space.doubleOffset,
+        units,
+        joined.values,
+        joined.admit(row, bound),
+        joined.offset(row));
   }
 }

@@ -2,8 +2,11 @@ package dev.octet.internal.kernel.int8;
 
 /** A block of exact sums and its place in the product. One thread reuses it from tile to tile. */
 public final class Sums {
-  /** The most columns in a block. */
-  public static final int COLUMNS = 256;
+  /** The most columns in a block: whole units at every vector width. */
+  public static final int COLUMNS = 288;
+
+  /** The most that are whole strips. */
+  static final int STRIP_COLUMNS = 256;
 
   /** The most rows in a block: a 14 by 14 image fits, and the block stays in the second cache. */
   public static final int ROWS = 200;
@@ -11,10 +14,8 @@ public final class Sums {
   /** The distance between rows. It is no power of two, so that they use all the cache's sets. */
   public static final int STRIDE = COLUMNS + 16;
 
-  /**
-   * The ints at the end of {@link #values} that a tile may use: eight vectors and their alignment.
-   */
-  public static final int SPARE = 9 * 16;
+  /** The ints at the end of {@link #values} that a tile may use: its rows and their alignment. */
+  public static final int SPARE = TileKernels.ROWS * STRIDE;
 
   public final int[] values =
       new int[ROWS * STRIDE + Alignment.SLACK_BYTES / Integer.BYTES + SPARE];

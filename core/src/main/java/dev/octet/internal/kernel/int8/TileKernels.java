@@ -18,32 +18,33 @@ public interface TileKernels {
   /** The depth of a dense panel, and the distance between rows widened for it. */
   int DENSE_DEPTH = 128;
 
-  /** The depth of a sparse panel: one channel for each bit of a long. */
-  int SPARSE_DEPTH = Long.SIZE;
-
-  /** The distance between the rows of a sparse panel. */
-  int SPARSE_WIDTH = 128;
-
   /** The pixels of a depthwise tile. Seven divides the usual image sizes. */
   int PIXELS = 7;
 
   /** Returns the ints in one vector. */
   int lanes();
 
-  /** Fills {@link WideRows#pairs}, with each row's norms and the mask of its nonzero channels. */
+  TripleKernels triples();
+
+  /** Fills {@link WideRows#pairs}, with each row's norms. */
   void widenToPairs(Rows source, int[] starts, int shift, int channels, WideRows target);
 
   /** Fills {@link WideRows#floats}. */
   void widenToFloats(Rows source, int[] starts, int shift, int channels, WideRows target);
 
-  /** Writes one row of a panel, {@code stride} apart, for each of {@code depth} rows of a strip. */
-  void widenStrip(Strip strip, int first, int depth, short[] panel, int offset, int stride);
+  /** Writes some rows of a strip as a panel. */
+  void widenStrip(Strip strip, int first, int depth, short[] panel, int offset);
 
   /** Writes the two halves of a strip as two panels, {@link #DENSE_DEPTH} rows apart. */
   void widenStrip(Strip strip, int first, int depth, float[] panel, int offset);
 
   /** Zeroes a block of sums, in whole vectors. */
   void clear(int[] sums, int offset, int rows, int columns);
+
+  /** Zeroes pairs of vectors, to find by timing where they are aligned. */
+  void clear(short[] panel, int offset, int count);
+
+  void clear(float[] panel, int offset, int count);
 
   /** Multiplies four rows by a strip in 16 bits. The caller has proved that every sum fits. */
   void multiplyNarrow(
@@ -53,7 +54,7 @@ public interface TileKernels {
    * Multiplies rows, in fours, by half a strip in floats. Every sum must be below 2^22 in
    * magnitude.
    *
-   * @param kept -1 to add to the sums that are there, or 0 to replace them
+   * @param adds whether to add to the sums that are there, rather than replace them
    */
   void multiplyFloats(
       float[] floats,
@@ -64,21 +65,13 @@ public interface TileKernels {
       int depth,
       int[] sums,
       int offset,
-      int kept);
+      boolean adds);
 
   /**
    * Multiplies one row by up to a dense depth of a strip's bytes, leaving out their zero points.
    */
   void multiplyDirectly(
       int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset);
-
-  /** Multiplies stretches of single rows by two strips in 16 bits. */
-  void multiplySparseByTwo(
-      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums);
-
-  /** The same for four strips. */
-  void multiplySparseByFour(
-      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums);
 
   /** Widens {@link #GROUP} channels of pixels that lie {@code step} apart into adjacent floats. */
   void widenPixels(Rows source, int start, int step, int pixels, float[] out, int offset);

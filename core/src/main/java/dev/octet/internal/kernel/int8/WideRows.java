@@ -19,8 +19,7 @@ public final class WideRows {
   /** For each slot, the running sum of squares before each group and after the last. */
   public int[] norms = {};
 
-  /** For each slot of a sparse depth, which channels are not zero. */
-  public long[] masks = {};
+  double[] doubles = {};
 
   /** Room for a row from the very end of its array, where whole vectors cannot read. */
   public final byte[] spare = new byte[2 * TileKernels.DENSE_DEPTH];
@@ -37,8 +36,7 @@ public final class WideRows {
     if (pairs.length < slotCount * depth) {
       pairs = new int[slotCount * depth];
     }
-    if (masks.length < slotCount) {
-      masks = new long[slotCount];
+    if (norms.length < slotCount * NORMS) {
       norms = new int[slotCount * NORMS];
     }
   }
@@ -48,6 +46,21 @@ public final class WideRows {
     if (floats.length < slotCount * depth) {
       floats = new float[slotCount * depth];
     }
+  }
+
+  void reserveDoubles(int count) {
+    if (doubles.length < count) {
+      doubles = new double[count];
+    }
+  }
+
+  /** Returns the array, or where whole vectors would read past it, the row's copy in the spare. */
+  public byte[] readable(byte[] data, int start, int channels) {
+    if (start <= data.length - channels - 2 * TileKernels.GROUP) {
+      return data;
+    }
+    System.arraycopy(data, start, spare, 0, channels);
+    return spare;
   }
 
   WideRows select(int first, int count) {

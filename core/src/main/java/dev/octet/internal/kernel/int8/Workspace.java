@@ -1,25 +1,28 @@
 package dev.octet.internal.kernel.int8;
 
-import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_DEPTH;
-import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_WIDTH;
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 
 import dev.octet.internal.kernel.Scratch;
+import java.util.Arrays;
 
 /** One thread's buffers for integer products, and the block of rows that it is working on. */
 final class Workspace {
-  static final int PANEL_SIZE = SPARSE_DEPTH * SPARSE_WIDTH;
+  private static final int WIDEST_STRIP = 64;
+
+  static final int PANEL_SIZE = DENSE_DEPTH * WIDEST_STRIP;
 
   /** The multiply-adds after which a collector may have moved the buffers: a few milliseconds. */
   private static final long REALIGN_AFTER = 200_000_000;
 
-  private static final int PROBE_ROWS = 16;
-  private static final Strip PROBE =
-      new Strip(new byte[PANEL_SIZE], new short[SPARSE_WIDTH], new int[0], new int[0]);
+  private static final int PROBE_BYTES = 8192;
 
   final Sums sums = new Sums();
   final WideRows wide = new WideRows();
   final short[] panel = new short[PANEL_SIZE + Alignment.SLACK_BYTES / Short.BYTES];
   final float[] floatPanel = new float[PANEL_SIZE + Alignment.SLACK_BYTES / Float.BYTES];
+  final double[] doublePanel = new double[(PANEL_SIZE + Alignment.SLACK_BYTES) / 2];
+  final JoinedSums joined = new JoinedSums(sums);
+  int doubleOffset;
   int panelOffset;
   int floatOffset;
 
@@ -30,6 +33,7 @@ final class Workspace {
   int rows;
 
   final DenseProduct dense = new DenseProduct(this);
+  final TripleProduct triple = new TripleProduct(this);
   final DirectProduct direct = new DirectProduct(this);
   final SparseProduct sparse = new SparseProduct(this);
   final PortableProduct portable = new PortableProduct(this);
@@ -46,28 +50,41 @@ final class Workspace {
     source.locate(first, count, starts);
   }
 
+  /** Fills a last tile's spare rows with a real one, so that they spoil no proof. */
+  void repeatLastRow(int paddedRows) {
+    Arrays.fill(starts, rows, paddedRows, starts[rows - 1]);
+  }
+
   /** Counts work that is about to be done, and now and then aligns the hottest buffers afresh. */
   void align(TileKernels tiles, long work) {
     workSinceAligned += work;
-    if (workSinceAligned < REALIGN_AFTER) {
+    // While only triples are used, the kernels that do the timing may not be compiled yet.
+    if (workSinceAligned < REALIGN_AFTER || ProductMethod.preferred() == ProductMethod.TRIPLES) {
       return;
     }
     workSinceAligned = 0;
     int vectorBytes = tiles.lanes() * Integer.BYTES;
-    int panelBytes =
+    TripleKernels triples = tiles.triples();
+    panelOffset =
+        Alignment.quickest(
+            vectorBytes, Short.BYTES, at -> tiles.clear(panel, at, PROBE_BYTES / Short.BYTES));
+    floatOffset =
+        Alignment.quickest(
+            vectorBytes, Float.BYTES, at -> tiles.clear(floatPanel, at, PROBE_BYTES / Float.BYTES));
+    doubleOffset =
         Alignment.quickest(
             vectorBytes,
-            at -> tiles.widenStrip(PROBE, 0, SPARSE_DEPTH, panel, at / Short.BYTES, SPARSE_WIDTH));
-    int sumBytes =
+            Double.BYTES,
+            at -> triples.clear(doublePanel, at, PROBE_BYTES / Double.BYTES));
+    joined.origin =
         Alignment.quickest(
             vectorBytes,
-            at -> tiles.clear(sums.values, at / Integer.BYTES, PROBE_ROWS, Sums.COLUMNS));
-    int floatBytes =
+            Double.BYTES,
+            at -> triples.clear(joined.values, at, PROBE_BYTES / Double.BYTES));
+    sums.offset =
         Alignment.quickest(
             vectorBytes,
-            at -> tiles.widenStrip(PROBE, 0, SPARSE_DEPTH, floatPanel, at / Float.BYTES));
-    panelOffset = panelBytes / Short.BYTES;
-    floatOffset = floatBytes / Float.BYTES;
-    sums.offset = sumBytes / Integer.BYTES;
+            Integer.BYTES,
+            at -> tiles.clear(sums.values, at, 1, PROBE_BYTES / Integer.BYTES));
   }
 }

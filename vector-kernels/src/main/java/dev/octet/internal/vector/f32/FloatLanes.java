@@ -2,11 +2,19 @@ package dev.octet.internal.vector.f32;
 
 import dev.octet.internal.vector.Width;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The one vector shape that all float kernels use. */
 final class FloatLanes {
   static final VectorSpecies<Float> SPECIES = VectorSpecies.of(float.class, Width.SHAPE);
+
+  /** Casting to these tells the JIT a vector's class before it has profiled the Vector API. */
+  static final Class<? extends FloatVector> FLOAT =
+      SPECIES.vectorType().asSubclass(FloatVector.class);
+
+  static final Class<? extends IntVector> INT =
+      SPECIES.withLanes(int.class).vectorType().asSubclass(IntVector.class);
 
   static final int LANES = SPECIES.length();
 

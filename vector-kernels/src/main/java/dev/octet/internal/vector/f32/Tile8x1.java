@@ -2,9 +2,11 @@ package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
+import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.VectorProducts.WIDTH;
 
+import dev.octet.internal.kernel.Drill;
 import jdk.incubator.vector.FloatVector;
 
 /** Eight rows by one vector, for a last panel that is at most half full. */
@@ -22,7 +24,10 @@ final class Tile8x1 {
       int startAt,
       float[] sums,
       int sumAt) {
-    FloatVector t00 = FloatVector.zero(SPECIES);
+    if (Drill.isEmpty(to - from)) {
+      return;
+    }
+    FloatVector t00 = FLOAT.cast(FloatVector.zero(SPECIES));
     FloatVector t10 = t00;
     FloatVector t20 = t00;
     FloatVector t30 = t00;
@@ -33,41 +38,58 @@ final class Tile8x1 {
     int origin = panelAt - from * WIDTH;
     // Loading the panel one step ahead lets the JIT retire each broadcast at once; otherwise it
     // holds all eight, and spills a sum.
-    FloatVector b0 = FloatVector.fromArray(SPECIES, panel, panelAt);
+    FloatVector b0 = FLOAT.cast(SPECIES.fromArray(panel, panelAt));
     for (int k = from; k < to; k++) {
-      FloatVector a = FloatVector.broadcast(SPECIES, left[k]);
+      FloatVector a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k]));
       t00 = a.fma(b0, t00);
-      a = FloatVector.broadcast(SPECIES, left[k + LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + LEFT_STRIDE]));
       t10 = a.fma(b0, t10);
-      a = FloatVector.broadcast(SPECIES, left[k + 2 * LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + 2 * LEFT_STRIDE]));
       t20 = a.fma(b0, t20);
-      a = FloatVector.broadcast(SPECIES, left[k + 3 * LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + 3 * LEFT_STRIDE]));
       t30 = a.fma(b0, t30);
-      a = FloatVector.broadcast(SPECIES, left[k + 4 * LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + 4 * LEFT_STRIDE]));
       t40 = a.fma(b0, t40);
-      a = FloatVector.broadcast(SPECIES, left[k + 5 * LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + 5 * LEFT_STRIDE]));
       t50 = a.fma(b0, t50);
-      a = FloatVector.broadcast(SPECIES, left[k + 6 * LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + 6 * LEFT_STRIDE]));
       t60 = a.fma(b0, t60);
-      a = FloatVector.broadcast(SPECIES, left[k + 7 * LEFT_STRIDE]);
+      a = FLOAT.cast(FloatVector.broadcast(SPECIES, left[k + 7 * LEFT_STRIDE]));
       t70 = a.fma(b0, t70);
-      b0 = FloatVector.fromArray(SPECIES, panel, origin + k * WIDTH + WIDTH);
+      b0 = FLOAT.cast(SPECIES.fromArray(panel, origin + k * WIDTH + WIDTH));
     }
-    FloatVector scale = FloatVector.broadcast(SPECIES, alpha);
-    t00.fma(scale, FloatVector.fromArray(SPECIES, start, startAt)).intoArray(sums, sumAt);
-    t10.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + SUM_STRIDE))
+    FloatVector scale = FLOAT.cast(FloatVector.broadcast(SPECIES, alpha));
+    FLOAT
+        .cast(t00)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt)))
+        .intoArray(sums, sumAt);
+    FLOAT
+        .cast(t10)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + SUM_STRIDE)))
         .intoArray(sums, sumAt + SUM_STRIDE);
-    t20.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 2 * SUM_STRIDE))
+    FLOAT
+        .cast(t20)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + 2 * SUM_STRIDE)))
         .intoArray(sums, sumAt + 2 * SUM_STRIDE);
-    t30.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 3 * SUM_STRIDE))
+    FLOAT
+        .cast(t30)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + 3 * SUM_STRIDE)))
         .intoArray(sums, sumAt + 3 * SUM_STRIDE);
-    t40.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 4 * SUM_STRIDE))
+    FLOAT
+        .cast(t40)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + 4 * SUM_STRIDE)))
         .intoArray(sums, sumAt + 4 * SUM_STRIDE);
-    t50.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 5 * SUM_STRIDE))
+    FLOAT
+        .cast(t50)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + 5 * SUM_STRIDE)))
         .intoArray(sums, sumAt + 5 * SUM_STRIDE);
-    t60.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 6 * SUM_STRIDE))
+    FLOAT
+        .cast(t60)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + 6 * SUM_STRIDE)))
         .intoArray(sums, sumAt + 6 * SUM_STRIDE);
-    t70.fma(scale, FloatVector.fromArray(SPECIES, start, startAt + 7 * SUM_STRIDE))
+    FLOAT
+        .cast(t70)
+        .fma(scale, FLOAT.cast(SPECIES.fromArray(start, startAt + 7 * SUM_STRIDE)))
         .intoArray(sums, sumAt + 7 * SUM_STRIDE);
   }
 }

@@ -18,7 +18,7 @@ public final class VectorFloatKernels implements FloatKernels {
 
   /** Chooses the tiles by the number of vector registers. */
   public VectorFloatKernels() {
-    this(Width.BITS == 512 || "aarch64".equals(System.getProperty("os.arch")));
+    this(Width.HAS_32_REGISTERS);
   }
 
   VectorFloatKernels(boolean thirtyTwoRegisters) {

@@ -1,5 +1,7 @@
 package dev.octet.internal.vector.f32;
 
+import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
+import static dev.octet.internal.vector.f32.FloatLanes.INT;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.FloatLanes.constant;
@@ -8,6 +10,7 @@ import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LT;
 
+import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.f32.FunctionKernels;
 import dev.octet.internal.kernel.f32.PortableFunctions;
 import dev.octet.internal.math.FloatFunctions;
@@ -116,9 +119,12 @@ final class VectorFunctions implements FunctionKernels {
   }
 
   /** Stores the far branch's exponents, and then the near branch, or -1 where it does not apply. */
-  private static void beginErf(float[] x, int xAt, float scale, float[] halfway, int n) {
+  static void beginErf(float[] x, int xAt, float scale, float[] halfway, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector a = FloatVector.fromArray(SPECIES, x, xAt + i).mul(scale).abs();
+      FloatVector a = FLOAT.cast(SPECIES.fromArray(x, xAt + i)).mul(scale).abs();
       a = a.blend(Erf.LIMIT, a.compare(GT, Erf.LIMIT));
       FloatVector p = a.fma(ERF_FAR6, ERF_FAR5).fma(a, ERF_FAR4).fma(a, ERF_FAR3);
       p.fma(a, ERF_FAR2).fma(a, ERF_FAR1).fma(a, ERF_FAR0).fma(a, a).neg().intoArray(halfway, i);
@@ -130,22 +136,28 @@ final class VectorFunctions implements FunctionKernels {
     }
   }
 
-  private static void endErf(
-      float[] x, int xAt, boolean gelu, float[] halfway, float[] y, int yAt, int n) {
+  static void endErf(float[] x, int xAt, boolean gelu, float[] halfway, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector u = FloatVector.fromArray(SPECIES, halfway, i);
+      FloatVector u = FLOAT.cast(SPECIES.fromArray(halfway, i));
       FloatVector rounded = u.fma(LOG2_E, ROUNDER);
       FloatVector m = rounded.sub(ROUNDER);
       FloatVector r = m.fma(LN2_LOW, m.fma(LN2_HIGH, u));
       FloatVector e = r.fma(ERF_EXP6, ERF_EXP5).fma(r, ERF_EXP4).fma(r, ERF_EXP3);
       e = e.fma(r, ERF_EXP2).fma(r, ONE).fma(r, ONE);
-      IntVector power = rounded.reinterpretAsInts().lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS);
-      FloatVector far = ONE.sub(e.mul(power.reinterpretAsFloats()));
+      IntVector power =
+          INT.cast(rounded.reinterpretAsInts()).lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS);
+      FloatVector far = ONE.sub(e.mul(FLOAT.cast(power.reinterpretAsFloats())));
 
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i);
-      FloatVector near = FloatVector.fromArray(SPECIES, halfway, SLICE + i);
-      IntVector size = near.blend(far, near.compare(LT, 0f)).reinterpretAsInts();
-      FloatVector erf = size.or(v.reinterpretAsInts().and(Integer.MIN_VALUE)).reinterpretAsFloats();
+      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i));
+      FloatVector near = FLOAT.cast(SPECIES.fromArray(halfway, SLICE + i));
+      IntVector size = INT.cast(near.blend(far, near.compare(LT, 0f)).reinterpretAsInts());
+      FloatVector erf =
+          FLOAT.cast(
+              size.or(INT.cast(v.reinterpretAsInts()).and(Integer.MIN_VALUE))
+                  .reinterpretAsFloats());
       if (gelu) {
         v.mul(0.5f).mul(erf.add(ONE)).intoArray(y, yAt + i);
       } else {
@@ -157,8 +169,16 @@ final class VectorFunctions implements FunctionKernels {
   @Override
   public void tanh(float[] x, int xAt, float[] y, int yAt, int n) {
     int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i);
+    tangents(x, xAt, y, yAt, whole);
+    TAIL.tanh(x, xAt + whole, y, yAt + whole, n - whole);
+  }
+
+  static void tangents(float[] x, int xAt, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i));
       v = v.blend(-Tanh.LIMIT, v.compare(LT, -Tanh.LIMIT));
       v = v.blend(Tanh.LIMIT, v.compare(GT, Tanh.LIMIT));
       FloatVector s = v.mul(v);
@@ -167,14 +187,21 @@ final class VectorFunctions implements FunctionKernels {
       FloatVector q = s.fma(TANH_Q6, TANH_Q4).fma(s, TANH_Q2).fma(s, TANH_Q0);
       p.mul(v).div(q).intoArray(y, yAt + i);
     }
-    TAIL.tanh(x, xAt + whole, y, yAt + whole, n - whole);
   }
 
   @Override
   public void sigmoid(float[] x, int xAt, float[] y, int yAt, int n) {
     int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i);
+    sigmoids(x, xAt, y, yAt, whole);
+    TAIL.sigmoid(x, xAt + whole, y, yAt + whole, n - whole);
+  }
+
+  static void sigmoids(float[] x, int xAt, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i));
       v = v.blend(-Sigmoid.LIMIT, v.compare(LT, -Sigmoid.LIMIT));
       v = v.blend(Sigmoid.LIMIT, v.compare(GT, Sigmoid.LIMIT));
       FloatVector s = v.mul(v);
@@ -185,30 +212,37 @@ final class VectorFunctions implements FunctionKernels {
       FloatVector result = p.mul(v).div(q).add(0.5f);
       result.blend(0f, result.compare(LT, 0f)).intoArray(y, yAt + i);
     }
-    TAIL.sigmoid(x, xAt + whole, y, yAt + whole, n - whole);
   }
 
   @Override
   public void exp(
       float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n) {
     int whole = whole(n);
+    exponentials(x, xAt, max, floor, split, y, yAt, whole);
+    TAIL.exp(x, xAt + whole, max, floor, split, y, yAt + whole, n - whole);
+  }
+
+  static void exponentials(
+      float[] x, int xAt, float max, float floor, int split, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
     // The exponent is read from the low bits of the rounded sum; the shift drops the others.
     int splitBits = Float.floatToRawIntBits(FloatFunctions.ROUNDER) + split;
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i).sub(max);
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i)).sub(max);
       v = v.blend(floor, v.compare(LT, floor));
       FloatVector rounded = v.fma(LOG2_E, ROUNDER);
       FloatVector m = rounded.sub(ROUNDER);
       FloatVector r = m.fma(LN2_LOW, m.fma(LN2_HIGH, v));
       FloatVector e = r.fma(EXP_C6, EXP_C5).fma(r, EXP_C4).fma(r, EXP_C3);
       e = e.fma(r, EXP_C2).fma(r, ONE).fma(r, ONE);
-      IntVector exponent = rounded.reinterpretAsInts();
+      IntVector exponent = INT.cast(rounded.reinterpretAsInts());
       IntVector first = exponent.max(splitBits);
       IntVector second = exponent.sub(first);
-      e.mul(first.lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS).reinterpretAsFloats())
-          .mul(second.lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS).reinterpretAsFloats())
+      e.mul(FLOAT.cast(first.lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS).reinterpretAsFloats()))
+          .mul(FLOAT.cast(second.lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS).reinterpretAsFloats()))
           .intoArray(y, yAt + i);
     }
-    TAIL.exp(x, xAt + whole, max, floor, split, y, yAt + whole, n - whole);
   }
 }

@@ -1,11 +1,15 @@
 package dev.octet.internal.vector.f32;
 
+import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
+import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
+import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 
+import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.f32.ProductKernels;
 import java.util.Arrays;
-import jdk.incubator.vector.FloatVector;
 
 /** Covers a strip with register tiles, two vectors to a panel. */
 final class VectorProducts implements ProductKernels {
@@ -33,15 +37,20 @@ final class VectorProducts implements ProductKernels {
 
   @Override
   public void packRow(float[] x, int xAt, float[] panels, int panelAt, int panelStride, int n) {
-    int end = Math.min(n, x.length - xAt - WIDTH + 1);
-    int i = 0;
-    int at = panelAt;
-    for (; i < end; i += WIDTH, at += panelStride) {
-      FloatVector.fromArray(SPECIES, x, xAt + i).intoArray(panels, at);
-      FloatVector.fromArray(SPECIES, x, xAt + i + LANES).intoArray(panels, at + LANES);
+    int room = Math.max(0, Math.min(n + WIDTH - 1, x.length - xAt)) & -WIDTH;
+    deal(x, xAt, panels, panelAt, panelStride, room);
+    if (room < n) {
+      System.arraycopy(x, xAt + room, panels, panelAt + room / WIDTH * panelStride, n - room);
     }
-    if (i < n) {
-      System.arraycopy(x, xAt + i, panels, at, n - i);
+  }
+
+  static void deal(float[] x, int xAt, float[] panels, int panelAt, int panelStride, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0, at = panelAt; i < n; i += WIDTH, at += panelStride) {
+      FLOAT.cast(SPECIES.fromArray(x, xAt + i)).intoArray(panels, at);
+      FLOAT.cast(SPECIES.fromArray(x, xAt + i + LANES)).intoArray(panels, at + LANES);
     }
   }
 
@@ -68,7 +77,11 @@ final class VectorProducts implements ProductKernels {
       } else if (columns - column <= LANES) {
         Tile8x1.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
       } else if (tallTiles) {
-        Tile8x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
+        int chains = first && alpha == 1f ? into : sumAt + MAX_COLUMNS;
+        Tile8x2.multiply(left, from, to, panels, at, sums, chains);
+        if (chains != into) {
+          Tile8x2.addChains(chains, STRIP_ROWS, alpha, start, startAt, sums, into);
+        }
       } else {
         int lower = HALF_STRIP * LEFT_STRIDE;
         int lowerSums = HALF_STRIP * SUM_STRIDE;

@@ -1,16 +1,11 @@
 package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
-import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 import static dev.octet.internal.vector.f32.FloatLanes.whole;
-import static jdk.incubator.vector.VectorOperators.GT;
-import static jdk.incubator.vector.VectorOperators.LT;
-import static jdk.incubator.vector.VectorOperators.MAX;
 
-import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.kernel.f32.PortableRows;
 import dev.octet.internal.kernel.f32.RowKernels;
-import jdk.incubator.vector.FloatVector;
+import java.util.Arrays;
 
 /** Row arithmetic on whole vectors. */
 final class VectorRows implements RowKernels {
@@ -19,31 +14,24 @@ final class VectorRows implements RowKernels {
   @Override
   public void add(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
     int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, a, aAt + i)
-          .add(FloatVector.fromArray(SPECIES, b, bAt + i))
-          .intoArray(y, yAt + i);
-    }
+    RowLoops.add(a, aAt, b, bAt, y, yAt, whole);
+
     TAIL.add(a, aAt + whole, b, bAt + whole, y, yAt + whole, n - whole);
   }
 
   @Override
   public void multiply(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
     int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, a, aAt + i)
-          .mul(FloatVector.fromArray(SPECIES, b, bAt + i))
-          .intoArray(y, yAt + i);
-    }
+    RowLoops.multiply(a, aAt, b, bAt, y, yAt, whole);
+
     TAIL.multiply(a, aAt + whole, b, bAt + whole, y, yAt + whole, n - whole);
   }
 
   @Override
   public void scale(float[] x, int xAt, float scale, float shift, float[] y, int yAt, int n) {
     int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, x, xAt + i).mul(scale).add(shift).intoArray(y, yAt + i);
-    }
+    RowLoops.scale(x, xAt, scale, shift, y, yAt, whole);
+
     TAIL.scale(x, xAt + whole, scale, shift, y, yAt + whole, n - whole);
   }
 
@@ -51,12 +39,8 @@ final class VectorRows implements RowKernels {
   public void clamp(
       float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
     int end = x == y ? whole(n) : covered(n);
-    for (int step = 0; step < end; step += LANES) {
-      int i = Math.min(step, end - LANES);
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + i).add(shift);
-      v = v.blend(low, v.compare(LT, low));
-      v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
-    }
+    RowLoops.clamp(x, xAt, shift, low, high, y, yAt, end);
+
     if (end < n) {
       TAIL.clamp(x, xAt + end, shift, low, high, y, yAt + end, n - end);
     }
@@ -75,15 +59,8 @@ final class VectorRows implements RowKernels {
       int yAt,
       int n) {
     int end = x == y || b == y ? whole(n) : covered(n);
-    for (int step = 0; step < end; step += LANES) {
-      int i = Math.min(step, end - LANES);
-      FloatVector v =
-          FloatVector.fromArray(SPECIES, x, xAt + i)
-              .add(shift)
-              .add(FloatVector.fromArray(SPECIES, b, bAt + i));
-      v = v.blend(low, v.compare(LT, low));
-      v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
-    }
+    RowLoops.clampSum(x, xAt, shift, b, bAt, low, high, y, yAt, end);
+
     if (end < n) {
       TAIL.clampSum(x, xAt + end, shift, b, bAt + end, low, high, y, yAt + end, n - end);
     }
@@ -106,44 +83,35 @@ final class VectorRows implements RowKernels {
       int yAt,
       int n) {
     int whole = whole(n);
-    for (int i = 0; i < whole; i += LANES) {
-      FloatVector.fromArray(SPECIES, x, xAt + i)
-          .sub(mean)
-          .div(deviation)
-          .mul(FloatVector.fromArray(SPECIES, gain, gainAt + i))
-          .intoArray(y, yAt + i);
-    }
+    RowLoops.normalize(x, xAt, mean, deviation, gain, gainAt, y, yAt, whole);
+
     TAIL.normalize(
         x, xAt + whole, mean, deviation, gain, gainAt + whole, y, yAt + whole, n - whole);
   }
 
   @Override
   public void runningMoments(float[] columns, int count, int seen, int rows, float[] state) {
-    for (int j = 0; j < count; j++) {
-      float divisor = seen + j + 1;
-      for (int i = 0; i < Moments.ROWS; i += LANES) {
-        FloatVector x = FloatVector.fromArray(SPECIES, columns, j * Moments.ROWS + i);
-        FloatVector before = FloatVector.fromArray(SPECIES, state, i);
-        FloatVector distance = x.sub(before);
-        FloatVector mean = before.add(distance.div(divisor));
-        mean.intoArray(state, i);
-        FloatVector.fromArray(SPECIES, state, Moments.ROWS + i)
-            .add(distance.mul(x.sub(mean)))
-            .intoArray(state, Moments.ROWS + i);
-      }
-    }
+    RowLoops.runningMoments(columns, count, seen, state);
   }
 
   @Override
   public float max(float[] x, int xAt, int n) {
-    if (n < LANES) {
-      return TAIL.max(x, xAt, n);
+    return n < LANES ? TAIL.max(x, xAt, n) : RowLoops.max(x, xAt, n);
+  }
+
+  @Override
+  public void sumByLanes(float[] x, int xAt, int n, int lanes, float[] sums) {
+    if (lanes < LANES) {
+      TAIL.sumByLanes(x, xAt, n, lanes, sums);
+      return;
     }
-    FloatVector max = FloatVector.broadcast(SPECIES, Float.NEGATIVE_INFINITY);
-    for (int i = 0; i < n; i += LANES) {
-      FloatVector v = FloatVector.fromArray(SPECIES, x, xAt + Math.min(i, n - LANES));
-      max = max.blend(v, v.compare(GT, max));
+    int steps = n / lanes;
+    Arrays.fill(sums, 0, lanes, 0f);
+    for (int lane = 0; lane < lanes; lane += LANES) {
+      RowLoops.sumEvery(x, xAt + lane, steps, lanes, sums, lane);
     }
-    return max.reduceLanes(MAX);
+    for (int i = steps * lanes; i < n; i++) {
+      sums[i - steps * lanes] += x[xAt + i];
+    }
   }
 }

@@ -4,8 +4,11 @@ import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
 import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.vector.int8.Species.FLOAT;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
+import static dev.octet.internal.vector.int8.Species.INT;
 
+import dev.octet.internal.kernel.Drill;
 import jdk.incubator.vector.FloatVector;
 
 /** Seven pixels by one vector of channels, for any list of taps. */
@@ -14,7 +17,10 @@ final class DepthwiseTiles {
 
   static void sum(
       float[] in, int start, int[] taps, float[] weights, int lane, int[] sums, int offset) {
-    FloatVector s0 = FloatVector.broadcast(FLOATS, ROUNDER);
+    if (Drill.isEmpty(taps.length)) {
+      return;
+    }
+    FloatVector s0 = FLOAT.cast(FloatVector.broadcast(FLOATS, ROUNDER));
     FloatVector s1 = s0;
     FloatVector s2 = s0;
     FloatVector s3 = s0;
@@ -22,22 +28,32 @@ final class DepthwiseTiles {
     FloatVector s5 = s0;
     FloatVector s6 = s0;
     for (int tap = 0; tap < taps.length; tap++) {
-      FloatVector w = FloatVector.fromArray(FLOATS, weights, tap * GROUP + lane);
+      FloatVector w = FLOAT.cast(FLOATS.fromArray(weights, tap * GROUP + lane));
       int at = start + taps[tap];
-      s0 = w.fma(FloatVector.fromArray(FLOATS, in, at), s0);
-      s1 = w.fma(FloatVector.fromArray(FLOATS, in, at + GROUP), s1);
-      s2 = w.fma(FloatVector.fromArray(FLOATS, in, at + 2 * GROUP), s2);
-      s3 = w.fma(FloatVector.fromArray(FLOATS, in, at + 3 * GROUP), s3);
-      s4 = w.fma(FloatVector.fromArray(FLOATS, in, at + 4 * GROUP), s4);
-      s5 = w.fma(FloatVector.fromArray(FLOATS, in, at + 5 * GROUP), s5);
-      s6 = w.fma(FloatVector.fromArray(FLOATS, in, at + 6 * GROUP), s6);
+      s0 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at)), s0);
+      s1 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + GROUP)), s1);
+      s2 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 2 * GROUP)), s2);
+      s3 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 3 * GROUP)), s3);
+      s4 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 4 * GROUP)), s4);
+      s5 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 5 * GROUP)), s5);
+      s6 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 6 * GROUP)), s6);
     }
-    s0.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset);
-    s1.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset + STRIDE);
-    s2.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset + 2 * STRIDE);
-    s3.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset + 3 * STRIDE);
-    s4.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset + 4 * STRIDE);
-    s5.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset + 5 * STRIDE);
-    s6.reinterpretAsInts().sub(ROUNDER_BITS).intoArray(sums, offset + 6 * STRIDE);
+    INT.cast(FLOAT.cast(s0).reinterpretAsInts()).sub(ROUNDER_BITS).intoArray(sums, offset);
+    INT.cast(FLOAT.cast(s1).reinterpretAsInts()).sub(ROUNDER_BITS).intoArray(sums, offset + STRIDE);
+    INT.cast(FLOAT.cast(s2).reinterpretAsInts())
+        .sub(ROUNDER_BITS)
+        .intoArray(sums, offset + 2 * STRIDE);
+    INT.cast(FLOAT.cast(s3).reinterpretAsInts())
+        .sub(ROUNDER_BITS)
+        .intoArray(sums, offset + 3 * STRIDE);
+    INT.cast(FLOAT.cast(s4).reinterpretAsInts())
+        .sub(ROUNDER_BITS)
+        .intoArray(sums, offset + 4 * STRIDE);
+    INT.cast(FLOAT.cast(s5).reinterpretAsInts())
+        .sub(ROUNDER_BITS)
+        .intoArray(sums, offset + 5 * STRIDE);
+    INT.cast(FLOAT.cast(s6).reinterpretAsInts())
+        .sub(ROUNDER_BITS)
+        .intoArray(sums, offset + 6 * STRIDE);
   }
 }

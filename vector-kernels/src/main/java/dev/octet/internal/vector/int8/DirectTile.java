@@ -1,8 +1,11 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.vector.int8.Species.BYTE;
 import static dev.octet.internal.vector.int8.Species.BYTES;
+import static dev.octet.internal.vector.int8.Species.INT;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.SHORT;
 import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 import static dev.octet.internal.vector.int8.Species.STRIP;
@@ -10,7 +13,7 @@ import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
-import jdk.incubator.vector.ByteVector;
+import dev.octet.internal.kernel.Drill;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 
@@ -24,44 +27,55 @@ final class DirectTile {
   private DirectTile() {}
 
   static void multiply(
-      int[] pairs, int row, byte[] values, int first, int depth, int[] sums, int offset) {
-    ShortVector low0 = ShortVector.zero(SHORTS);
+      int[] pairs, int row, byte[] values, int first, int depth, int[] sums, int spill) {
+    if (Drill.isEmpty(depth)) {
+      return;
+    }
+    ShortVector low0 = SHORT.cast(ShortVector.zero(SHORTS));
     ShortVector low1 = low0;
     ShortVector high0 = low0;
     ShortVector high1 = low0;
     int origin = (first - row) * STRIP;
     for (int k = row; k < row + depth; k++) {
-      ShortVector a = IntVector.broadcast(INTS, pairs[k]).reinterpretAsShorts();
+      ShortVector a =
+          SHORT.cast(INT.cast(IntVector.broadcast(INTS, pairs[k])).reinterpretAsShorts());
       ShortVector bytes =
-          ByteVector.fromArray(BYTES, values, k * STRIP + origin).reinterpretAsShorts();
+          SHORT.cast(BYTE.cast(BYTES.fromArray(values, k * STRIP + origin)).reinterpretAsShorts());
       ShortVector even = bytes.lanewise(LSHL, 8).lanewise(ASHR, 8).mul(a);
       ShortVector odd = bytes.lanewise(ASHR, 8).mul(a);
-      low0 = low0.add(even);
-      low1 = low1.add(odd);
-      high0 = high0.add(even.lanewise(ASHR, 8));
-      high1 = high1.add(odd.lanewise(ASHR, 8));
+      low0 = SHORT.cast(low0).add(even);
+      low1 = SHORT.cast(low1).add(odd);
+      high0 = SHORT.cast(high0).add(even.lanewise(ASHR, 8));
+      high1 = SHORT.cast(high1).add(odd.lanewise(ASHR, 8));
     }
-    IntVector coarse0 = high0.reinterpretAsInts();
-    IntVector rest0 = low0.sub(high0.lanewise(LSHL, 8)).reinterpretAsInts();
-    int at = offset;
-    IntVector.fromArray(INTS, sums, at)
-        .add(coarse0.lanewise(LSHL, 16).lanewise(ASHR, 8))
-        .add(rest0.and(0xFFFF))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(coarse0.lanewise(ASHR, 16).lanewise(LSHL, 8))
-        .add(rest0.lanewise(LSHR, 16))
-        .intoArray(sums, at + LANES);
-    IntVector coarse1 = high1.reinterpretAsInts();
-    IntVector rest1 = low1.sub(high1.lanewise(LSHL, 8)).reinterpretAsInts();
-    at = offset + SHORT_LANES;
-    IntVector.fromArray(INTS, sums, at)
-        .add(coarse1.lanewise(LSHL, 16).lanewise(ASHR, 8))
-        .add(rest1.and(0xFFFF))
-        .intoArray(sums, at);
-    IntVector.fromArray(INTS, sums, at + LANES)
-        .add(coarse1.lanewise(ASHR, 16).lanewise(LSHL, 8))
-        .add(rest1.lanewise(LSHR, 16))
-        .intoArray(sums, at + LANES);
+    INT.cast(SHORT.cast(low0).reinterpretAsInts()).intoArray(sums, spill);
+    INT.cast(SHORT.cast(high0).reinterpretAsInts()).intoArray(sums, spill + LANES);
+    INT.cast(SHORT.cast(low1).reinterpretAsInts()).intoArray(sums, spill + 2 * LANES);
+    INT.cast(SHORT.cast(high1).reinterpretAsInts()).intoArray(sums, spill + 3 * LANES);
+  }
+
+  /** Adds what {@link #multiply} spilled, as pairs of whole and high sums, to the 32-bit sums. */
+  static void widen(int[] sums, int spill, int pairs, int offset) {
+    if (Drill.isEmpty(pairs)) {
+      return;
+    }
+    for (int i = 0; i < pairs * SHORT_LANES; i += SHORT_LANES) {
+      IntVector high = INT.cast(INTS.fromArray(sums, spill + i + LANES));
+      ShortVector whole =
+          SHORT.cast(INT.cast(INTS.fromArray(sums, spill + i)).reinterpretAsShorts());
+      IntVector rest =
+          INT.cast(
+              whole
+                  .sub(SHORT.cast(high.reinterpretAsShorts()).lanewise(LSHL, 8))
+                  .reinterpretAsInts());
+      INT.cast(INTS.fromArray(sums, offset + i))
+          .add(high.lanewise(LSHL, 16).lanewise(ASHR, 8))
+          .add(rest.and(0xFFFF))
+          .intoArray(sums, offset + i);
+      INT.cast(INTS.fromArray(sums, offset + i + LANES))
+          .add(high.lanewise(ASHR, 16).lanewise(LSHL, 8))
+          .add(rest.lanewise(LSHR, 16))
+          .intoArray(sums, offset + i + LANES);
+    }
   }
 }

@@ -1,11 +1,14 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.Sums.STRIDE;
+import static dev.octet.internal.vector.int8.Species.INT;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
+import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.int8.Sums;
 import jdk.incubator.vector.IntVector;
 
@@ -19,29 +22,45 @@ final class NarrowSums {
 
   private NarrowSums() {}
 
-  /** Returns room for eight vectors, aligned like the sums at the offset. */
+  /** Returns room for a tile, aligned like the sums at the offset. */
   static int spill(int[] sums, int offset) {
     int first = sums.length - Sums.SPARE;
     return first + ((offset - first) & (LINE - 1));
   }
 
+  static void clear(int[] sums, int offset, int rows, int columns) {
+    if (Drill.isEmpty(rows)) {
+      return;
+    }
+    IntVector zero = INT.cast(IntVector.zero(INTS));
+    for (int start = offset; start < offset + rows * STRIDE; start += STRIDE) {
+      for (int at = start; at < start + columns; at += SHORT_LANES) {
+        zero.intoArray(sums, at);
+        zero.intoArray(sums, at + LANES);
+      }
+    }
+  }
+
   /** Adds pairs of spilled vectors to places that lie {@code stride} apart. */
   static void widen(int[] sums, int spill, int pairs, int offset, int stride) {
+    if (Drill.isEmpty(pairs)) {
+      return;
+    }
     for (int pair = 0; pair < pairs; pair++) {
       int at = offset + pair * stride;
-      IntVector left = IntVector.fromArray(INTS, sums, spill + pair * SHORT_LANES);
-      IntVector right = IntVector.fromArray(INTS, sums, spill + pair * SHORT_LANES + LANES);
-      IntVector.fromArray(INTS, sums, at)
+      IntVector left = INT.cast(INTS.fromArray(sums, spill + pair * SHORT_LANES));
+      IntVector right = INT.cast(INTS.fromArray(sums, spill + pair * SHORT_LANES + LANES));
+      INT.cast(INTS.fromArray(sums, at))
           .add(left.lanewise(LSHL, 16).lanewise(ASHR, 16))
           .intoArray(sums, at);
-      IntVector.fromArray(INTS, sums, at + LANES)
+      INT.cast(INTS.fromArray(sums, at + LANES))
           .add(left.lanewise(ASHR, 16))
           .intoArray(sums, at + LANES);
       at += SHORT_LANES;
-      IntVector.fromArray(INTS, sums, at)
+      INT.cast(INTS.fromArray(sums, at))
           .add(right.lanewise(LSHL, 16).lanewise(ASHR, 16))
           .intoArray(sums, at);
-      IntVector.fromArray(INTS, sums, at + LANES)
+      INT.cast(INTS.fromArray(sums, at + LANES))
           .add(right.lanewise(ASHR, 16))
           .intoArray(sums, at + LANES);
     }

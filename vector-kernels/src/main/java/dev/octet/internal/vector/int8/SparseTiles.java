@@ -1,77 +1,115 @@
 package dev.octet.internal.vector.int8;
 
-import static dev.octet.internal.kernel.int8.TileKernels.SPARSE_WIDTH;
-import static dev.octet.internal.vector.int8.Species.INTS;
-import static dev.octet.internal.vector.int8.Species.LANES;
-import static dev.octet.internal.vector.int8.Species.SHORTS;
-import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
+import static dev.octet.internal.kernel.int8.TripleKernels.SPARSE_PITCH;
+import static dev.octet.internal.vector.int8.Species.DOUBLE;
+import static dev.octet.internal.vector.int8.Species.DOUBLES;
+import static dev.octet.internal.vector.int8.Species.LONG_LANES;
 
-import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.ShortVector;
+import dev.octet.internal.kernel.Drill;
+import jdk.incubator.vector.DoubleVector;
 
-/** One row by four or eight vectors, visiting only the channels whose bits are set in a mask. */
+/**
+ * One row by three or six joined units, visiting only the channels whose bits are set in a mask.
+ *
+ * <p>The loops count, so that they need no safepoint, and load their outermost vectors first, so
+ * that those two range checks cover the rest.
+ */
 final class SparseTiles {
   private SparseTiles() {}
 
-  static void multiplyByTwo(
-      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset) {
-    ShortVector s0 = ShortVector.zero(SHORTS);
-    ShortVector s1 = s0;
-    ShortVector s2 = s0;
-    ShortVector s3 = s0;
-    long rest = mask;
-    // A counted loop needs no safepoint.
-    for (int left = Long.bitCount(mask); left > 0; left--, rest &= rest - 1) {
-      int k = Long.numberOfTrailingZeros(rest);
-      int w = k * SPARSE_WIDTH + panelOffset;
-      ShortVector a = IntVector.broadcast(INTS, pairs[row + k]).reinterpretAsShorts();
-      s0 = s0.add(a.mul(ShortVector.fromArray(SHORTS, panel, w)));
-      s1 = s1.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + SHORT_LANES)));
-      s2 = s2.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 2 * SHORT_LANES)));
-      s3 = s3.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 3 * SHORT_LANES)));
+  static void multiplyByThree(
+      double[] rows,
+      int row,
+      long mask,
+      double[] panel,
+      int panelOffset,
+      double[] joined,
+      int carried,
+      int offset) {
+    int count = Long.bitCount(mask);
+    if (Drill.isEmpty(count)) {
+      return;
     }
-    int spill = NarrowSums.spill(sums, offset);
-    s0.reinterpretAsInts().intoArray(sums, spill);
-    s1.reinterpretAsInts().intoArray(sums, spill + LANES);
-    s2.reinterpretAsInts().intoArray(sums, spill + 2 * LANES);
-    s3.reinterpretAsInts().intoArray(sums, spill + 3 * LANES);
-    NarrowSums.widen(sums, spill, 2, offset, 2 * SHORT_LANES);
+    DoubleVector s0 = DOUBLE.cast(DOUBLES.fromArray(joined, carried));
+    DoubleVector s1 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + LONG_LANES));
+    DoubleVector s2 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 2 * LONG_LANES));
+    DoubleVector s3 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 3 * LONG_LANES));
+    DoubleVector s4 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 4 * LONG_LANES));
+    DoubleVector s5 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 5 * LONG_LANES));
+    long rest = mask;
+    for (int left = count; left > 0; left--, rest &= rest - 1) {
+      int k = Long.numberOfTrailingZeros(rest);
+      int w = k * SPARSE_PITCH + panelOffset;
+      DoubleVector a = DOUBLE.cast(DoubleVector.broadcast(DOUBLES, rows[row + k]));
+      s0 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w)), s0);
+      s5 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 5 * LONG_LANES)), s5);
+      s1 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + LONG_LANES)), s1);
+      s2 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 2 * LONG_LANES)), s2);
+      s3 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 3 * LONG_LANES)), s3);
+      s4 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 4 * LONG_LANES)), s4);
+    }
+    DOUBLE.cast(s0).intoArray(joined, offset);
+    DOUBLE.cast(s1).intoArray(joined, offset + LONG_LANES);
+    DOUBLE.cast(s2).intoArray(joined, offset + 2 * LONG_LANES);
+    DOUBLE.cast(s3).intoArray(joined, offset + 3 * LONG_LANES);
+    DOUBLE.cast(s4).intoArray(joined, offset + 4 * LONG_LANES);
+    DOUBLE.cast(s5).intoArray(joined, offset + 5 * LONG_LANES);
   }
 
-  static void multiplyByFour(
-      int[] pairs, int row, long mask, short[] panel, int panelOffset, int[] sums, int offset) {
-    ShortVector s0 = ShortVector.zero(SHORTS);
-    ShortVector s1 = s0;
-    ShortVector s2 = s0;
-    ShortVector s3 = s0;
-    ShortVector s4 = s0;
-    ShortVector s5 = s0;
-    ShortVector s6 = s0;
-    ShortVector s7 = s0;
-    long rest = mask;
-    // A counted loop needs no safepoint.
-    for (int left = Long.bitCount(mask); left > 0; left--, rest &= rest - 1) {
-      int k = Long.numberOfTrailingZeros(rest);
-      int w = k * SPARSE_WIDTH + panelOffset;
-      ShortVector a = IntVector.broadcast(INTS, pairs[row + k]).reinterpretAsShorts();
-      s0 = s0.add(a.mul(ShortVector.fromArray(SHORTS, panel, w)));
-      s1 = s1.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + SHORT_LANES)));
-      s2 = s2.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 2 * SHORT_LANES)));
-      s3 = s3.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 3 * SHORT_LANES)));
-      s4 = s4.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 4 * SHORT_LANES)));
-      s5 = s5.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 5 * SHORT_LANES)));
-      s6 = s6.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 6 * SHORT_LANES)));
-      s7 = s7.add(a.mul(ShortVector.fromArray(SHORTS, panel, w + 7 * SHORT_LANES)));
+  static void multiplyBySix(
+      double[] rows,
+      int row,
+      long mask,
+      double[] panel,
+      int panelOffset,
+      double[] joined,
+      int carried,
+      int offset) {
+    int count = Long.bitCount(mask);
+    if (Drill.isEmpty(count)) {
+      return;
     }
-    int spill = NarrowSums.spill(sums, offset);
-    s0.reinterpretAsInts().intoArray(sums, spill);
-    s1.reinterpretAsInts().intoArray(sums, spill + LANES);
-    s2.reinterpretAsInts().intoArray(sums, spill + 2 * LANES);
-    s3.reinterpretAsInts().intoArray(sums, spill + 3 * LANES);
-    s4.reinterpretAsInts().intoArray(sums, spill + 4 * LANES);
-    s5.reinterpretAsInts().intoArray(sums, spill + 5 * LANES);
-    s6.reinterpretAsInts().intoArray(sums, spill + 6 * LANES);
-    s7.reinterpretAsInts().intoArray(sums, spill + 7 * LANES);
-    NarrowSums.widen(sums, spill, 4, offset, 2 * SHORT_LANES);
+    DoubleVector s0 = DOUBLE.cast(DOUBLES.fromArray(joined, carried));
+    DoubleVector s1 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + LONG_LANES));
+    DoubleVector s2 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 2 * LONG_LANES));
+    DoubleVector s3 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 3 * LONG_LANES));
+    DoubleVector s4 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 4 * LONG_LANES));
+    DoubleVector s5 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 5 * LONG_LANES));
+    DoubleVector s6 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 6 * LONG_LANES));
+    DoubleVector s7 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 7 * LONG_LANES));
+    DoubleVector s8 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 8 * LONG_LANES));
+    DoubleVector s9 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 9 * LONG_LANES));
+    DoubleVector s10 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 10 * LONG_LANES));
+    DoubleVector s11 = DOUBLE.cast(DOUBLES.fromArray(joined, carried + 11 * LONG_LANES));
+    long rest = mask;
+    for (int left = count; left > 0; left--, rest &= rest - 1) {
+      int k = Long.numberOfTrailingZeros(rest);
+      int w = k * SPARSE_PITCH + panelOffset;
+      DoubleVector a = DOUBLE.cast(DoubleVector.broadcast(DOUBLES, rows[row + k]));
+      s0 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w)), s0);
+      s11 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 11 * LONG_LANES)), s11);
+      s1 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + LONG_LANES)), s1);
+      s2 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 2 * LONG_LANES)), s2);
+      s3 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 3 * LONG_LANES)), s3);
+      s4 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 4 * LONG_LANES)), s4);
+      s5 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 5 * LONG_LANES)), s5);
+      s6 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 6 * LONG_LANES)), s6);
+      s7 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 7 * LONG_LANES)), s7);
+      s8 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 8 * LONG_LANES)), s8);
+      s9 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 9 * LONG_LANES)), s9);
+      s10 = a.fma(DOUBLE.cast(DOUBLES.fromArray(panel, w + 10 * LONG_LANES)), s10);
+    }
+    DOUBLE.cast(s0).intoArray(joined, offset);
+    DOUBLE.cast(s1).intoArray(joined, offset + LONG_LANES);
+    DOUBLE.cast(s2).intoArray(joined, offset + 2 * LONG_LANES);
+    DOUBLE.cast(s3).intoArray(joined, offset + 3 * LONG_LANES);
+    DOUBLE.cast(s4).intoArray(joined, offset + 4 * LONG_LANES);
+    DOUBLE.cast(s5).intoArray(joined, offset + 5 * LONG_LANES);
+    DOUBLE.cast(s6).intoArray(joined, offset + 6 * LONG_LANES);
+    DOUBLE.cast(s7).intoArray(joined, offset + 7 * LONG_LANES);
+    DOUBLE.cast(s8).intoArray(joined, offset + 8 * LONG_LANES);
+    DOUBLE.cast(s9).intoArray(joined, offset + 9 * LONG_LANES);
+    DOUBLE.cast(s10).intoArray(joined, offset + 10 * LONG_LANES);
+    DOUBLE.cast(s11).intoArray(joined, offset + 11 * LONG_LANES);
   }
 }

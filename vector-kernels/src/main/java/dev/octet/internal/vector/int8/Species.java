@@ -1,6 +1,13 @@
 package dev.octet.internal.vector.int8;
 
 import dev.octet.internal.vector.Width;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorOperators.Conversion;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
@@ -11,12 +18,31 @@ import jdk.incubator.vector.VectorSpecies;
  * <p>No vector in this package is passed to or returned from a method of ours. JDK 17 stops
  * inlining such helpers in a method with many vector operations, and then allocates every vector.
  * That is why the kernels repeat themselves.
+ *
+ * <p>Each species has its class beside it. A kernel casts to it whatever the Vector API returns
+ * under a vaguer class: loads, broadcasts, conversions and values that went round a loop. The cast
+ * costs nothing, and lets the JIT compile the kernel without having profiled the API first.
  */
 final class Species {
   static final VectorSpecies<Byte> BYTES = Width.SHAPE.withLanes(byte.class);
   static final VectorSpecies<Short> SHORTS = Width.SHAPE.withLanes(short.class);
   static final VectorSpecies<Integer> INTS = Width.SHAPE.withLanes(int.class);
   static final VectorSpecies<Float> FLOATS = Width.SHAPE.withLanes(float.class);
+
+  static final VectorSpecies<Long> LONGS = Width.SHAPE.withLanes(long.class);
+  static final VectorSpecies<Double> DOUBLES = Width.SHAPE.withLanes(double.class);
+
+  static final Class<? extends ByteVector> BYTE = BYTES.vectorType().asSubclass(ByteVector.class);
+  static final Class<? extends ShortVector> SHORT =
+      SHORTS.vectorType().asSubclass(ShortVector.class);
+  static final Class<? extends IntVector> INT = INTS.vectorType().asSubclass(IntVector.class);
+  static final Class<? extends LongVector> LONG = LONGS.vectorType().asSubclass(LongVector.class);
+  static final Class<? extends FloatVector> FLOAT =
+      FLOATS.vectorType().asSubclass(FloatVector.class);
+  static final Class<? extends DoubleVector> DOUBLE =
+      DOUBLES.vectorType().asSubclass(DoubleVector.class);
+
+  static final int LONG_LANES = LONGS.length();
 
   static final int LANES = INTS.length();
   static final int SHORT_LANES = SHORTS.length();
@@ -34,6 +60,10 @@ final class Species {
    * it is shorts at 128 bits; at other widths it is ints, and one of the two steps does nothing.
    */
   static final VectorSpecies<Number> BRIDGE = asNumbers(OVERREAD > 0 ? SHORTS : INTS);
+
+  static final Class<? extends ByteVector> FEW =
+      FEW_BYTES.vectorType().asSubclass(ByteVector.class);
+  static final Class<? extends Vector<Number>> BRIDGED = BRIDGE.vectorType();
 
   static final Conversion<Byte, Number> TO_BRIDGE =
       Conversion.ofCast(byte.class, BRIDGE.elementType());

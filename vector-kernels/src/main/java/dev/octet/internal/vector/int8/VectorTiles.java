@@ -1,21 +1,36 @@
 package dev.octet.internal.vector.int8;
 
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
-import static dev.octet.internal.vector.int8.Species.INTS;
+import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
+import static dev.octet.internal.vector.int8.Species.FLOAT;
+import static dev.octet.internal.vector.int8.Species.FLOATS;
 import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.SHORT;
+import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 
+import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.int8.Rows;
-import dev.octet.internal.kernel.int8.Stretches;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.TileKernels;
+import dev.octet.internal.kernel.int8.TripleKernels;
 import dev.octet.internal.kernel.int8.WideRows;
-import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.ShortVector;
 
 /** The register tiles on the Vector API. */
 final class VectorTiles implements TileKernels {
+
+  private final TripleKernels triples = new VectorTriples();
+
+  @Override
+  public TripleKernels triples() {
+    return triples;
+  }
+
   @Override
   public int lanes() {
     return LANES;
@@ -32,30 +47,51 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void widenStrip(Strip strip, int first, int depth, short[] panel, int offset, int stride) {
-    Widening.strip(strip, first, depth, panel, offset, stride);
-  }
-
-  @Override
-  public void widenStrip(Strip strip, int first, int depth, float[] panel, int offset) {
+  public void widenStrip(Strip strip, int first, int depth, short[] panel, int offset) {
     Widening.strip(strip, first, depth, panel, offset);
   }
 
   @Override
+  public void widenStrip(Strip strip, int first, int depth, float[] panel, int offset) {
+    Widening.halfStrip(strip, 0, first, depth, panel, offset);
+    Widening.halfStrip(strip, 1, first, depth, panel, offset + DENSE_DEPTH * SHORT_LANES);
+  }
+
+  @Override
   public void clear(int[] sums, int offset, int rows, int columns) {
-    IntVector zero = IntVector.zero(INTS);
-    for (int start = offset; start < offset + rows * STRIDE; start += STRIDE) {
-      for (int at = start; at < start + columns; at += SHORT_LANES) {
-        zero.intoArray(sums, at);
-        zero.intoArray(sums, at + LANES);
-      }
+    NarrowSums.clear(sums, offset, rows, columns);
+  }
+
+  @Override
+  public void clear(short[] panel, int offset, int count) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    ShortVector zero = SHORT.cast(ShortVector.zero(SHORTS));
+    for (int i = offset; i < offset + count; i += 2 * SHORT_LANES) {
+      zero.intoArray(panel, i);
+      zero.intoArray(panel, i + SHORT_LANES);
+    }
+  }
+
+  @Override
+  public void clear(float[] panel, int offset, int count) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    FloatVector zero = FLOAT.cast(FloatVector.zero(FLOATS));
+    for (int i = offset; i < offset + count; i += 2 * LANES) {
+      zero.intoArray(panel, i);
+      zero.intoArray(panel, i + LANES);
     }
   }
 
   @Override
   public void multiplyNarrow(
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset) {
-    DenseTiles.multiplyNarrow(pairs, row, panel, panelOffset, depth, sums, offset);
+    int spill = NarrowSums.spill(sums, offset);
+    DenseTiles.multiplyNarrow(pairs, row, panel, panelOffset, depth, sums, spill);
+    NarrowSums.widen(sums, spill, ROWS, offset, STRIDE);
   }
 
   @Override
@@ -68,54 +104,24 @@ final class VectorTiles implements TileKernels {
       int depth,
       int[] sums,
       int offset,
-      int kept) {
+      boolean adds) {
+    int spill = NarrowSums.spill(sums, offset);
     for (int i = 0; i < rows; i += ROWS) {
+      int target = offset + i * STRIDE;
       DenseTiles.multiplyFloats(
-          floats,
-          row + i * DENSE_DEPTH,
-          panel,
-          panelOffset,
-          depth,
-          sums,
-          offset + i * STRIDE,
-          kept);
+          floats, row + i * DENSE_DEPTH, panel, panelOffset, depth, sums, adds ? spill : target);
+      if (adds) {
+        DenseTiles.addRows(sums, spill, target, ROWS);
+      }
     }
   }
 
   @Override
   public void multiplyDirectly(
       int[] pairs, int row, Strip strip, int first, int depth, int[] sums, int offset) {
-    DirectTile.multiply(pairs, row, strip.values(), first, depth, sums, offset);
-  }
-
-  @Override
-  public void multiplySparseByTwo(
-      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums) {
-    for (int i = 0; i < stretches.count; i++) {
-      SparseTiles.multiplyByTwo(
-          pairs,
-          stretches.rows[i],
-          stretches.masks[i],
-          panel,
-          panelOffset,
-          sums,
-          stretches.sums[i]);
-    }
-  }
-
-  @Override
-  public void multiplySparseByFour(
-      int[] pairs, Stretches stretches, short[] panel, int panelOffset, int[] sums) {
-    for (int i = 0; i < stretches.count; i++) {
-      SparseTiles.multiplyByFour(
-          pairs,
-          stretches.rows[i],
-          stretches.masks[i],
-          panel,
-          panelOffset,
-          sums,
-          stretches.sums[i]);
-    }
+    int spill = NarrowSums.spill(sums, offset);
+    DirectTile.multiply(pairs, row, strip.values(), first, depth, sums, spill);
+    DirectTile.widen(sums, spill, 2, offset);
   }
 
   @Override

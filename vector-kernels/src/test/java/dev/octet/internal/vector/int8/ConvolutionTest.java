@@ -155,12 +155,13 @@ class ConvolutionTest {
     Convolution.Filters filters =
         new Convolution.Filters(weights, signed, zeroPoints, groups, own, window.kernel());
     int[] expected = reference(window, images, scale, filters);
-    for (Int8Kernels kernels : Operands.KERNELS) {
-      int[] sums = new int[expected.length];
-      Convolution.pack(kernels, filters, window.strides())
-          .run(images, scale, window, new OutputStage.Exact(sums, 0, outputs), WORKERS);
-      assertThat(sums).as("%s", kernels).isEqualTo(expected);
-    }
+    Operands.withEveryMethod(
+        (kernels, method) -> {
+          int[] sums = new int[expected.length];
+          Convolution.pack(kernels, filters, window.strides())
+              .run(images, scale, window, new OutputStage.Exact(sums, 0, outputs), WORKERS);
+          assertThat(sums).as(method).isEqualTo(expected);
+        });
   }
 
   private static int[] reference(

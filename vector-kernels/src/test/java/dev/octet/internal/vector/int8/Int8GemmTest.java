@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.octet.internal.kernel.ThreadPool;
 import dev.octet.internal.kernel.Workers;
 import dev.octet.internal.kernel.int8.Int8Gemm;
-import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.PackedWeights;
 import dev.octet.internal.kernel.int8.Rows;
@@ -79,6 +78,26 @@ class Int8GemmTest {
     }
   }
 
+  /** As above for an 18-bit field, in every sign, with its neighbours pulling the other way. */
+  @Example
+  void joinedSumsStopExactlyWhereTheyWouldOverflow() {
+    int depth = 256;
+    int columns = 48;
+    for (int size : new int[] {22, 23, 31, 32, 45, 46, 63, 64, 90, 91, 127}) {
+      byte[] a = new byte[4 * depth];
+      Arrays.fill(a, 0, 2 * depth, (byte) size);
+      Arrays.fill(a, 2 * depth, 4 * depth, (byte) -size);
+      byte[] b = new byte[depth * columns];
+      for (int i = 0; i < b.length; i++) {
+        b[i] = (byte) (i % columns % 7 < 3 ? size : -size);
+      }
+      check(
+          Rows.matrix(a, 0, 4, depth, new ByteScale(1, 0, true)),
+          WeightMatrix.depthMajor(b, 0, true, new int[columns]),
+          WORKERS);
+    }
+  }
+
   @Property
   void theLargestProductsNeverSaturate(@ForAll @IntRange(min = 3, max = 4) int count) {
     byte[] ones = new byte[300 * 40];
@@ -120,13 +139,15 @@ class Int8GemmTest {
         expected[i] += a * scale.steps(right.data()[k * columns + i % columns]);
       }
     }
-    for (Int8Kernels kernels : Operands.KERNELS) {
-      int[] sums = new int[expected.length];
-      Arrays.fill(sums, -1);
-      PackedWeights weights = PackedWeights.pack(kernels, right, 1, depth);
-      Int8Gemm.multiply(kernels, left, weights, new OutputStage.Exact(sums, 0, columns), workers);
-      assertThat(sums).as("%s", kernels).isEqualTo(expected);
-    }
+    Operands.withEveryMethod(
+        (kernels, method) -> {
+          int[] sums = new int[expected.length];
+          Arrays.fill(sums, -1);
+          PackedWeights weights = PackedWeights.pack(kernels, right, 1, depth);
+          Int8Gemm.multiply(
+              kernels, left, weights, new OutputStage.Exact(sums, 0, columns), workers);
+          assertThat(sums).as(method).isEqualTo(expected);
+        });
     return expected;
   }
 }

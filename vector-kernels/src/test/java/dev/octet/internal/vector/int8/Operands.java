@@ -2,9 +2,11 @@ package dev.octet.internal.vector.int8;
 
 import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.PortableInt8Kernels;
+import dev.octet.internal.kernel.int8.ProductMethod;
 import dev.octet.internal.math.ByteScale;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /** Bytes that steer products down each of their paths. */
@@ -25,6 +27,24 @@ enum Operands {
 
   static final List<Int8Kernels> KERNELS =
       List.of(new PortableInt8Kernels(), new VectorInt8Kernels());
+
+  /** Runs a check on the portable kernels, and on the vector ones by each method and by choice. */
+  static void withEveryMethod(BiConsumer<Int8Kernels, String> check) {
+    KERNELS.forEach(kernels -> check.accept(kernels, kernels.toString()));
+    try {
+      for (ProductMethod method :
+          List.of(
+              ProductMethod.TRIPLES,
+              ProductMethod.SPARSE,
+              ProductMethod.NARROW,
+              ProductMethod.FLOATS)) {
+        ProductMethod.prefer(method);
+        check.accept(KERNELS.get(1), method.name());
+      }
+    } finally {
+      ProductMethod.prefer(null);
+    }
+  }
 
   static ByteScale scale(Random random) {
     boolean signed = random.nextBoolean();

@@ -1,0 +1,55 @@
+package dev.octet.internal.kernel;
+
+import java.util.function.Consumer;
+
+/**
+ * Calls that get one vector kernel compiled.
+ *
+ * <p>Until then its operations run as plain Java, a hundred times slower, and the JIT spends
+ * seconds on that plain Java before it reaches the kernel. So nearly all of a drill's calls are
+ * empty: they count towards compilation but run no vector operation. A few real ones show the JIT
+ * the loop.
+ *
+ * @param calls calls the kernel once for each number, with that many trips round its loop. The loop
+ *     over the numbers is the drill's own, or the JIT would compile a shared caller instead
+ */
+public record Drill(Use use, String name, Consumer<int[]> calls) {
+  @SuppressWarnings("UnusedVariable") // The write keeps the JIT from merging the paths of isEmpty.
+  private static int emptyCalls;
+
+  /**
+   * The test with which every kernel begins.
+   *
+   * <p>With a test of its own, a kernel's profile would say that its loop hardly ever runs, and the
+   * JIT would put spills there. This method's profile is shared, and {@link DrillRunner} keeps it
+   * the other way round. For that it must be too long for C1 to inline: over 35 bytes.
+   */
+  public static boolean isEmpty(int size) {
+    if (size > 0) {
+      return false;
+    }
+    if (size < 0) {
+      throw new IllegalArgumentException(
+          "a kernel was given a size of ".concat(String.valueOf(size)));
+    }
+    emptyCalls++;
+    return true;
+  }
+
+  /** Kernels that are needed together. */
+  public enum Use {
+    /** What can compute any integer product. */
+    INTEGER_PRODUCTS,
+    /** The methods of integer products that only some operands or shapes call for. */
+    OTHER_METHODS,
+    INTEGERS_TO_FLOATS,
+    INTEGERS_TO_BYTES,
+    INTEGER_DEPTHWISE,
+    FLOAT_PRODUCTS,
+    FLOAT_WINDOWS,
+    /** What lies between a transformer's products. */
+    ATTENTION,
+    /** Sigmoid and tanh. */
+    SQUASHING
+  }
+}

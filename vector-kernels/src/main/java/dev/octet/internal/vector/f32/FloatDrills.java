@@ -1,0 +1,239 @@
+package dev.octet.internal.vector.f32;
+
+import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
+import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.Drill.Use;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A drill for each float kernel. They share buffers, so one thread runs them. */
+public final class FloatDrills {
+  private final float[] x = new float[STRIP_ROWS * LEFT_STRIDE];
+  private final float[] y = new float[x.length];
+  private final int[] rows = new int[9];
+
+  private final boolean has32Registers;
+
+  public FloatDrills(boolean has32Registers) {
+    this.has32Registers = has32Registers;
+  }
+
+  public List<Drill> all() {
+    return Stream.of(products(), windows(), functions()).flatMap(List::stream).toList();
+  }
+
+  private List<Drill> products() {
+    List<Drill> drills =
+        new ArrayList<>(
+            List.of(
+                new Drill(
+                    Use.FLOAT_PRODUCTS,
+                    "tile",
+                    trips -> {
+                      for (int n : trips) {
+                        Tile4x2.multiply(x, 0, 5 * n, x, 0, 1, x, 0, y, 0);
+                      }
+                    }),
+                new Drill(
+                    Use.FLOAT_PRODUCTS,
+                    "thin tile",
+                    trips -> {
+                      for (int n : trips) {
+                        Tile8x1.multiply(x, 0, n, x, 0, 1, x, 0, y, 0);
+                      }
+                    }),
+                new Drill(
+                    Use.FLOAT_PRODUCTS,
+                    "pack",
+                    trips -> {
+                      for (int n : trips) {
+                        VectorProducts.deal(x, 0, y, 0, 0, n * VectorProducts.WIDTH);
+                      }
+                    }),
+                new Drill(
+                    Use.FLOAT_PRODUCTS,
+                    "clamp",
+                    trips -> {
+                      for (int n : trips) {
+                        RowLoops.clamp(x, 0, 0, 0, 1, y, 0, n * LANES);
+                      }
+                    }),
+                new Drill(
+                    Use.FLOAT_PRODUCTS,
+                    "clamp a sum",
+                    trips -> {
+                      for (int n : trips) {
+                        RowLoops.clampSum(x, 0, 0, x, 0, 0, 1, y, 0, n * LANES);
+                      }
+                    }),
+                new Drill(
+                    Use.FLOAT_PRODUCTS,
+                    "add rows",
+                    trips -> {
+                      for (int n : trips) {
+                        RowLoops.add(x, 0, x, 0, y, 0, n * LANES);
+                      }
+                    })));
+    if (has32Registers) {
+      drills.add(
+          new Drill(
+              Use.FLOAT_PRODUCTS,
+              "tall tile",
+              trips -> {
+                for (int n : trips) {
+                  Tile8x2.multiply(x, 0, n, x, 0, y, 0);
+                }
+              }));
+      drills.add(
+          new Drill(
+              Use.FLOAT_PRODUCTS,
+              "add chains",
+              trips -> {
+                for (int n : trips) {
+                  Tile8x2.addChains(0, n, 1, x, 0, y, 0);
+                }
+              }));
+    }
+    return drills;
+  }
+
+  private List<Drill> windows() {
+    return List.of(
+        new Drill(
+            Use.FLOAT_WINDOWS,
+            "every other",
+            trips -> {
+              for (int n : trips) {
+                WindowLoops.takeEveryOther(x, 0, 0, y, 0, 0, 2 * LANES, n);
+              }
+            }),
+        new Drill(
+            Use.FLOAT_WINDOWS,
+            "nine rows",
+            trips -> {
+              for (int n : trips) {
+                WindowLoops.sumNineRows(x, 0, x, rows, 0, 0, 1, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.FLOAT_WINDOWS,
+            "four rows",
+            trips -> {
+              for (int n : trips) {
+                WindowLoops.addFourRows(x, 0, x, 0, rows, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.FLOAT_WINDOWS,
+            "one row",
+            trips -> {
+              for (int n : trips) {
+                WindowLoops.addRow(1, x, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.FLOAT_WINDOWS,
+            "greater row",
+            trips -> {
+              for (int n : trips) {
+                WindowLoops.maxRow(x, 0, y, 0, n * LANES);
+              }
+            }));
+  }
+
+  private List<Drill> functions() {
+    return List.of(
+        new Drill(
+            Use.ATTENTION,
+            "erf, first half",
+            trips -> {
+              for (int n : trips) {
+                VectorFunctions.beginErf(x, 0, 1, y, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "erf, second half",
+            trips -> {
+              for (int n : trips) {
+                VectorFunctions.endErf(x, 0, n == 2, x, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "exp",
+            trips -> {
+              for (int n : trips) {
+                VectorFunctions.exponentials(x, 0, 0, -1, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "greatest",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.max(x, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "sum by lanes",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.sumEvery(x, 0, n, LANES, y, 0);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "scale",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.scale(x, 0, 1, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "moments",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.runningMoments(x, n, 0, y);
+              }
+            }),
+        new Drill(
+            Use.ATTENTION,
+            "normalize",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.normalize(x, 0, 0, 1, x, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.SQUASHING,
+            "sigmoid",
+            trips -> {
+              for (int n : trips) {
+                VectorFunctions.sigmoids(x, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.SQUASHING,
+            "tanh",
+            trips -> {
+              for (int n : trips) {
+                VectorFunctions.tangents(x, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.SQUASHING,
+            "multiply rows",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.multiply(x, 0, x, 0, y, 0, n * LANES);
+              }
+            }));
+  }
+}

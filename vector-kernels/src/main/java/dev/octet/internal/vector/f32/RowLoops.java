@@ -1,0 +1,158 @@
+package dev.octet.internal.vector.f32;
+
+import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
+import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LT;
+import static jdk.incubator.vector.VectorOperators.MAX;
+
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.f32.Moments;
+import jdk.incubator.vector.FloatVector;
+
+/** The loops of {@link VectorRows}, on whole vectors. */
+final class RowLoops {
+  private RowLoops() {}
+
+  static void add(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0; i < n; i += LANES) {
+      FLOAT
+          .cast(SPECIES.fromArray(a, aAt + i))
+          .add(FLOAT.cast(SPECIES.fromArray(b, bAt + i)))
+          .intoArray(y, yAt + i);
+    }
+  }
+
+  static void multiply(float[] a, int aAt, float[] b, int bAt, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0; i < n; i += LANES) {
+      FLOAT
+          .cast(SPECIES.fromArray(a, aAt + i))
+          .mul(FLOAT.cast(SPECIES.fromArray(b, bAt + i)))
+          .intoArray(y, yAt + i);
+    }
+  }
+
+  static void scale(float[] x, int xAt, float scale, float shift, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0; i < n; i += LANES) {
+      FLOAT.cast(SPECIES.fromArray(x, xAt + i)).mul(scale).add(shift).intoArray(y, yAt + i);
+    }
+  }
+
+  static void normalize(
+      float[] x,
+      int xAt,
+      float mean,
+      float deviation,
+      float[] gain,
+      int gainAt,
+      float[] y,
+      int yAt,
+      int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int i = 0; i < n; i += LANES) {
+      FLOAT
+          .cast(SPECIES.fromArray(x, xAt + i))
+          .sub(mean)
+          .div(deviation)
+          .mul(FLOAT.cast(SPECIES.fromArray(gain, gainAt + i)))
+          .intoArray(y, yAt + i);
+    }
+  }
+
+  /** A last vector overlaps the one before it. */
+  static void clamp(
+      float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int step = 0; step < n; step += LANES) {
+      int i = Math.min(step, n - LANES);
+      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i)).add(shift);
+      v = v.blend(low, v.compare(LT, low));
+      v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
+    }
+  }
+
+  /** A last vector overlaps the one before it. */
+  static void clampSum(
+      float[] x,
+      int xAt,
+      float shift,
+      float[] b,
+      int bAt,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int n) {
+    if (Drill.isEmpty(n)) {
+      return;
+    }
+    for (int step = 0; step < n; step += LANES) {
+      int i = Math.min(step, n - LANES);
+      FloatVector v =
+          FLOAT
+              .cast(SPECIES.fromArray(x, xAt + i))
+              .add(shift)
+              .add(FLOAT.cast(SPECIES.fromArray(b, bAt + i)));
+      v = v.blend(low, v.compare(LT, low));
+      v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
+    }
+  }
+
+  static void runningMoments(float[] columns, int count, int seen, float[] state) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    for (int j = 0; j < count; j++) {
+      float divisor = seen + j + 1;
+      for (int i = 0; i < Moments.ROWS; i += LANES) {
+        FloatVector x = FLOAT.cast(SPECIES.fromArray(columns, j * Moments.ROWS + i));
+        FloatVector before = FLOAT.cast(SPECIES.fromArray(state, i));
+        FloatVector distance = x.sub(before);
+        FloatVector mean = before.add(distance.div(divisor));
+        mean.intoArray(state, i);
+        FLOAT
+            .cast(SPECIES.fromArray(state, Moments.ROWS + i))
+            .add(distance.mul(x.sub(mean)))
+            .intoArray(state, Moments.ROWS + i);
+      }
+    }
+  }
+
+  static float max(float[] x, int xAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return Float.NEGATIVE_INFINITY;
+    }
+    FloatVector max = FLOAT.cast(FloatVector.broadcast(SPECIES, Float.NEGATIVE_INFINITY));
+    for (int i = 0; i < n; i += LANES) {
+      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + Math.min(i, n - LANES)));
+      max = FLOAT.cast(max).blend(v, v.compare(GT, max));
+    }
+    return FLOAT.cast(max).reduceLanes(MAX);
+  }
+
+  /** Stores the sum of vectors that lie {@code step} apart, unless there are none. */
+  static void sumEvery(float[] x, int xAt, int count, int step, float[] sums, int sumAt) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    FloatVector sum = FLOAT.cast(FloatVector.zero(SPECIES));
+    for (int i = 0; i < count; i++) {
+      sum = FLOAT.cast(SPECIES.fromArray(x, xAt + i * step)).add(sum);
+    }
+    FLOAT.cast(sum).intoArray(sums, sumAt);
+  }
+}

@@ -1,0 +1,228 @@
+package dev.octet.internal.vector.int8;
+
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
+import static dev.octet.internal.kernel.int8.Sums.STRIDE;
+import static dev.octet.internal.vector.int8.Species.BRIDGE;
+import static dev.octet.internal.vector.int8.Species.BRIDGED;
+import static dev.octet.internal.vector.int8.Species.BYTE;
+import static dev.octet.internal.vector.int8.Species.BYTES;
+import static dev.octet.internal.vector.int8.Species.FEW;
+import static dev.octet.internal.vector.int8.Species.FEW_BYTES;
+import static dev.octet.internal.vector.int8.Species.FLOAT;
+import static dev.octet.internal.vector.int8.Species.FLOATS;
+import static dev.octet.internal.vector.int8.Species.FROM_BRIDGE;
+import static dev.octet.internal.vector.int8.Species.FROM_INTS;
+import static dev.octet.internal.vector.int8.Species.INT;
+import static dev.octet.internal.vector.int8.Species.INTS;
+import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.STRIP;
+import static dev.octet.internal.vector.int8.Species.TO_BRIDGE;
+import static dev.octet.internal.vector.int8.Species.TO_INTS;
+import static jdk.incubator.vector.VectorOperators.I2F;
+import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.math.QuantMath;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+/**
+ * The loops into and out of 8 bits, on whole vectors.
+ *
+ * <p>Floats are rounded by adding {@link PortableInt8Kernels#ROUNDER}, since JDK 17 has no vector
+ * conversion to int, and clamped as ints, whose order is then the floats' own. Java's minimum and
+ * maximum of floats cost several instructions each.
+ */
+final class ByteLoops {
+  private ByteLoops() {}
+
+  static void quantize(
+      float[] in, byte[] out, int from, int end, float divisor, int zeroPoint, int min) {
+    if (Drill.isEmpty(end - from)) {
+      return;
+    }
+    int least = ROUNDER_BITS + min - zeroPoint;
+    int greatest = least + 0xFF;
+    for (int i = from; i < end; i += LANES) {
+      FloatVector steps = FLOAT.cast(FLOATS.fromArray(in, i)).div(divisor).add(ROUNDER);
+      IntVector bits = INT.cast(steps.reinterpretAsInts());
+      // Only a NaN has bits above infinity's; this gives it the sign that sends it to the least.
+      IntVector ordered = bits.or(bits.add(0x007FFFFF).and(Integer.MIN_VALUE));
+      IntVector value = ordered.max(least).min(greatest).add(zeroPoint);
+      FEW.cast(
+              BRIDGED
+                  .cast(value.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, i);
+    }
+  }
+
+  static void dequantize(
+      byte[] in, float[] out, int from, int end, int mask, int zeroPoint, float factor) {
+    if (Drill.isEmpty(end - from)) {
+      return;
+    }
+    for (int i = from; i < end; i += LANES) {
+      ByteVector bytes = FEW.cast(FEW_BYTES.fromArray(in, i));
+      IntVector steps =
+          INT.cast(
+                  BRIDGED
+                      .cast(bytes.convertShape(TO_BRIDGE, BRIDGE, 0))
+                      .convertShape(TO_INTS, INTS, 0))
+              .and(mask)
+              .sub(zeroPoint);
+      FLOAT.cast(steps.convert(I2F, 0)).mul(factor).intoArray(out, i);
+    }
+  }
+
+  /**
+   * Returns the bits of the greatest positive number above those of the greatest negative one's
+   * size. Such bits are in order as ints.
+   */
+  static long extremes(float[] in, int from, int end) {
+    if (Drill.isEmpty(end - from)) {
+      return 0;
+    }
+    IntVector positive = INT.cast(IntVector.zero(INTS));
+    IntVector negative = positive;
+    for (int i = from; i < end; i += LANES) {
+      IntVector bits = INT.cast(FLOAT.cast(FLOATS.fromArray(in, i)).reinterpretAsInts());
+      positive = bits.max(positive);
+      negative = bits.lanewise(XOR, Integer.MIN_VALUE).max(negative);
+    }
+    return (long) INT.cast(positive).reduceLanes(MAX) << Integer.SIZE
+        | INT.cast(negative).reduceLanes(MAX);
+  }
+
+  static void add(
+      byte[] first,
+      byte[] second,
+      byte[] out,
+      int from,
+      int end,
+      QuantMath.Addition addition,
+      int mask,
+      int min) {
+    if (Drill.isEmpty(end - from)) {
+      return;
+    }
+    FloatVector firstRatio = FLOAT.cast(FloatVector.broadcast(FLOATS, addition.firstRatio()));
+    FloatVector secondRatio = FLOAT.cast(FloatVector.broadcast(FLOATS, addition.secondRatio()));
+    FloatVector offset = FLOAT.cast(FloatVector.broadcast(FLOATS, addition.offset()));
+    int least = ROUNDER_BITS + min;
+    int greatest = least + 0xFF;
+    for (int i = from; i < end; i += LANES) {
+      IntVector a =
+          INT.cast(
+              BRIDGED
+                  .cast(FEW.cast(FEW_BYTES.fromArray(first, i)).convertShape(TO_BRIDGE, BRIDGE, 0))
+                  .convertShape(TO_INTS, INTS, 0));
+      IntVector b =
+          INT.cast(
+              BRIDGED
+                  .cast(FEW.cast(FEW_BYTES.fromArray(second, i)).convertShape(TO_BRIDGE, BRIDGE, 0))
+                  .convertShape(TO_INTS, INTS, 0));
+      FloatVector partial = FLOAT.cast(b.and(mask).convert(I2F, 0)).fma(secondRatio, offset);
+      FloatVector sum = FLOAT.cast(a.and(mask).convert(I2F, 0)).fma(firstRatio, partial);
+      IntVector value = INT.cast(sum.add(ROUNDER).reinterpretAsInts()).max(least).min(greatest);
+      FEW.cast(
+              BRIDGED
+                  .cast(value.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, i);
+    }
+  }
+
+  /** A last vector overlaps the one before it. Flipping the top bit orders unsigned bytes. */
+  static void maximum(
+      byte[] in, int start, int[] taps, byte[] out, int offset, int count, int topBit) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    ByteVector flip = BYTE.cast(ByteVector.broadcast(BYTES, (byte) topBit));
+    for (int next = 0; next < count; next += STRIP) {
+      int i = Math.min(next, count - STRIP);
+      ByteVector greatest = BYTE.cast(ByteVector.broadcast(BYTES, Byte.MIN_VALUE));
+      for (int tap : taps) {
+        greatest =
+            BYTE.cast(greatest)
+                .max(BYTE.cast(BYTES.fromArray(in, start + i + tap)).lanewise(XOR, flip));
+      }
+      BYTE.cast(greatest).lanewise(XOR, flip).intoArray(out, offset + i);
+    }
+  }
+
+  /** Takes two vectors of columns, {@code second} apart, down some rows. */
+  static void requantize(
+      int[] values,
+      int start,
+      int rows,
+      int second,
+      int[] biases,
+      float[] multipliers,
+      int column,
+      int zeroPoint,
+      int min,
+      byte[] out,
+      int offset,
+      int stride) {
+    if (Drill.isEmpty(rows)) {
+      return;
+    }
+    int least = ROUNDER_BITS + min - zeroPoint;
+    int greatest = least + 0xFF;
+    IntVector bias0 = INT.cast(INTS.fromArray(biases, column));
+    IntVector bias1 = INT.cast(INTS.fromArray(biases, column + second));
+    FloatVector factor0 = FLOAT.cast(FLOATS.fromArray(multipliers, column));
+    FloatVector factor1 = FLOAT.cast(FLOATS.fromArray(multipliers, column + second));
+    for (int from = start, to = offset;
+        from < start + rows * STRIDE;
+        from += STRIDE, to += stride) {
+      IntVector sum0 = INT.cast(INTS.fromArray(values, from)).add(bias0);
+      IntVector sum1 = INT.cast(INTS.fromArray(values, from + second)).add(bias1);
+      FloatVector steps0 = FLOAT.cast(sum0.convert(I2F, 0)).mul(factor0).add(ROUNDER);
+      FloatVector steps1 = FLOAT.cast(sum1.convert(I2F, 0)).mul(factor1).add(ROUNDER);
+      IntVector value0 =
+          INT.cast(steps0.reinterpretAsInts()).max(least).min(greatest).add(zeroPoint);
+      IntVector value1 =
+          INT.cast(steps1.reinterpretAsInts()).max(least).min(greatest).add(zeroPoint);
+      FEW.cast(
+              BRIDGED
+                  .cast(value0.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, to);
+      FEW.cast(
+              BRIDGED
+                  .cast(value1.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, to + second);
+    }
+  }
+
+  static void rescale(
+      int[] values,
+      int source,
+      int[] biases,
+      float[] multipliers,
+      float[] addends,
+      int from,
+      int end,
+      float[] out,
+      int target) {
+    if (Drill.isEmpty(end - from)) {
+      return;
+    }
+    for (int i = from; i < end; i += LANES) {
+      IntVector sum =
+          INT.cast(INTS.fromArray(values, source + i)).add(INT.cast(INTS.fromArray(biases, i)));
+      FLOAT
+          .cast(sum.convert(I2F, 0))
+          .mul(FLOAT.cast(FLOATS.fromArray(multipliers, i)))
+          .add(FLOAT.cast(FLOATS.fromArray(addends, i)))
+          .intoArray(out, target + i);
+    }
+  }
+}

@@ -1,0 +1,313 @@
+package dev.octet.internal.vector.int8;
+
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
+import static dev.octet.internal.vector.int8.Species.STRIP;
+
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.int8.Strip;
+import dev.octet.internal.kernel.int8.Sums;
+import dev.octet.internal.kernel.int8.WeightUnit;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A drill for each integer kernel. They share buffers, so one thread runs them. */
+public final class Int8Drills {
+  private static final int SIZE = 16 * Sums.STRIDE;
+  private static final ByteScale SCALE = new ByteScale(1, 0, false);
+
+  private final VectorTriples triples = new VectorTriples();
+  private final VectorTiles tiles = new VectorTiles();
+  private final byte[] bytes = new byte[SIZE];
+  private final short[] shorts = new short[SIZE];
+  private final int[] ints = new int[SIZE];
+  private final int[] zeros = new int[SIZE];
+  private final float[] floats = new float[SIZE];
+  private final double[] doubles = new double[SIZE];
+  private final int[][] taps = {{}, {0}, {0, 0}, {0, 0, 0}};
+  private final Strip strip = new Strip(bytes, shorts, zeros, zeros);
+  private final WeightUnit unit = new WeightUnit(bytes, bytes, bytes, zeros, zeros);
+  private final QuantMath.Addition addition = QuantMath.Addition.of(SCALE, SCALE, SCALE);
+
+  private final boolean has32Registers;
+
+  public Int8Drills(boolean has32Registers) {
+    this.has32Registers = has32Registers;
+  }
+
+  public List<Drill> all() {
+    return Stream.of(triples(), otherMethods(), stages()).flatMap(List::stream).toList();
+  }
+
+  private List<Drill> triples() {
+    List<Drill> drills =
+        new ArrayList<>(
+            List.of(
+                new Drill(
+                    Use.INTEGER_PRODUCTS,
+                    "join",
+                    trips -> {
+                      for (int n : trips) {
+                        triples.join(unit, 0, n, doubles, 0, zeros);
+                      }
+                    }),
+                new Drill(
+                    Use.INTEGER_PRODUCTS,
+                    "split",
+                    trips -> {
+                      for (int n : trips) {
+                        triples.split(doubles, 0, 0, n, ints, 0, 0, 0);
+                      }
+                    }),
+                new Drill(
+                    Use.INTEGER_PRODUCTS,
+                    "tile of triples",
+                    trips -> {
+                      for (int n : trips) {
+                        TripleTiles.multiplyByOne(doubles, 0, doubles, 0, 5 * n, doubles, 0, 0);
+                      }
+                    }),
+                new Drill(
+                    Use.INTEGER_PRODUCTS,
+                    "row to doubles",
+                    trips -> {
+                      for (int n : trips) {
+                        triples.widenDense(bytes, 0, n * LANES, -1, 0, doubles, 0);
+                      }
+                    }),
+                new Drill(
+                    Use.INTEGER_PRODUCTS,
+                    "quantize",
+                    trips -> {
+                      for (int n : trips) {
+                        ByteLoops.quantize(floats, bytes, 0, n * LANES, 1, 0, 0);
+                      }
+                    })));
+    if (has32Registers) {
+      drills.add(
+          new Drill(
+              Use.INTEGER_PRODUCTS,
+              "wide tile of triples",
+              trips -> {
+                for (int n : trips) {
+                  TripleTiles.multiplyByTwo(doubles, 0, doubles, 0, n, doubles, 0);
+                }
+              }));
+      drills.add(
+          new Drill(
+              Use.INTEGER_PRODUCTS,
+              "add joined rows",
+              trips -> {
+                for (int n : trips) {
+                  TripleTiles.addRows(doubles, 0, 0, n);
+                }
+              }));
+    }
+    return drills;
+  }
+
+  private List<Drill> otherMethods() {
+    return List.of(
+        new Drill(
+            Use.OTHER_METHODS,
+            "row to pairs",
+            trips -> {
+              for (int n : trips) {
+                Widening.rowToPairs(bytes, 0, n * LANES, -1, 0, ints, 0, ints, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "direct tile",
+            trips -> {
+              for (int n : trips) {
+                DirectTile.multiply(zeros, 0, bytes, 0, n, ints, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "direct sums",
+            trips -> {
+              for (int n : trips) {
+                DirectTile.widen(ints, 0, n, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "panel of shorts",
+            trips -> {
+              for (int n : trips) {
+                Widening.strip(strip, 0, n, shorts, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "clear",
+            trips -> {
+              for (int n : trips) {
+                NarrowSums.clear(ints, 0, n, n * SHORT_LANES);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "narrow sums",
+            trips -> {
+              for (int n : trips) {
+                NarrowSums.widen(ints, 0, n, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "narrow tile",
+            trips -> {
+              for (int n : trips) {
+                DenseTiles.multiplyNarrow(zeros, 0, shorts, 0, n, ints, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "six units",
+            trips -> {
+              for (int n : trips) {
+                SparseTiles.multiplyBySix(doubles, 0, (1 << n) - 1, doubles, 0, doubles, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "three units",
+            trips -> {
+              for (int n : trips) {
+                SparseTiles.multiplyByThree(doubles, 0, (1 << n) - 1, doubles, 0, doubles, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "sparse row",
+            trips -> {
+              for (int n : trips) {
+                triples.widenSparse(bytes, 0, n * LANES, -1, 0, doubles, 0, floats);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "clear shorts",
+            trips -> {
+              for (int n : trips) {
+                tiles.clear(shorts, 0, n * STRIP);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "clear floats",
+            trips -> {
+              for (int n : trips) {
+                tiles.clear(floats, 0, n * STRIP);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "clear doubles",
+            trips -> {
+              for (int n : trips) {
+                triples.clear(doubles, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "row to floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.toFloats(bytes, 0, GROUP, n, -1, 0, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "panel of floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.halfStrip(strip, n & 1, 0, n, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "tile of floats",
+            trips -> {
+              for (int n : trips) {
+                DenseTiles.multiplyFloats(floats, 0, floats, 0, n, ints, 0);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "add rows of sums",
+            trips -> {
+              for (int n : trips) {
+                DenseTiles.addRows(ints, 0, 0, n);
+              }
+            }));
+  }
+
+  private List<Drill> stages() {
+    return List.of(
+        new Drill(
+            Use.INTEGERS_TO_FLOATS,
+            "rescale",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.rescale(zeros, 0, zeros, floats, floats, 0, n * LANES, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_FLOATS,
+            "extremes",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.extremes(floats, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_FLOATS,
+            "dequantize",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.dequantize(bytes, floats, 0, n * LANES, -1, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "requantize",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.requantize(zeros, 0, n, LANES, zeros, floats, 0, 0, 0, bytes, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "add",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.add(bytes, bytes, bytes, 0, n * LANES, addition, -1, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "maximum",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "depthwise tile",
+            trips -> {
+              for (int n : trips) {
+                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, ints, 0);
+              }
+            }));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.octet.internal.vector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.management.ThreadMXBean;
+import dev.octet.internal.kernel.Drill;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import jdk.incubator.vector.VectorShape;
+import org.junit.jupiter.api.Test;
+
+/** A kernel that the JIT fails to turn into vector instructions allocates its vectors. */
+class AllocationTest {
+  /** Twice what HotSpot needs to compile a kernel; this test's JVM waits for each compilation. */
+  private static final int ROUNDS = 48;
+
+  private static final int[] EMPTY = new int[250];
+  private static final int[] REAL = {2, 3};
+
+  /** The kernels are compiled as in a session: before the JIT has profiled the Vector API. */
+  @Test
+  void compiledKernelsAllocateNothing() {
+    assumeTrue(
+        Width.BITS <= VectorShape.preferredShape().vectorBitSize(),
+        "this CPU only emulates the width");
+    List<Drill> allocating =
+        VectorKernelSet.drills(true).stream()
+            .filter(AllocationTest::allocatesOnceCompiled)
+            .toList();
+    assertThat(allocating).extracting(Drill::name).isEmpty();
+  }
+
+  private static boolean allocatesOnceCompiled(Drill drill) {
+    for (int round = 0; round < ROUNDS; round++) {
+      drill.calls().accept(EMPTY);
+      if (round % 6 == 0) {
+        drill.calls().accept(REAL);
+      }
+    }
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    drill.calls().accept(REAL);
+    return threads.getCurrentThreadAllocatedBytes() > before;
+  }
+}
