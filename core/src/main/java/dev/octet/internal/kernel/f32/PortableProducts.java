@@ -1,5 +1,9 @@
 package dev.octet.internal.kernel.f32;
 
+import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
+import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
+
 import java.util.Arrays;
 
 /**
@@ -10,11 +14,16 @@ import java.util.Arrays;
  */
 final class PortableProducts implements ProductKernels {
   private static final int WIDTH = MAX_COLUMNS;
+
+  /** The JIT does not vectorize a loop with more terms. */
   private static final int TERMS = 4;
+
+  /** With its header, an array is then a whole number of vectors, so all are aligned alike. */
+  private static final int ALIGNING = 12;
 
   /** A chain of sums for each row of a strip, and then the staged panel rows. */
   private static final ThreadLocal<float[][]> WORK =
-      ThreadLocal.withInitial(() -> new float[STRIP_ROWS + 1][TERMS * WIDTH]);
+      ThreadLocal.withInitial(() -> new float[STRIP_ROWS + 1][TERMS * WIDTH + ALIGNING]);
 
   @Override
   public int panelWidth() {
@@ -49,7 +58,10 @@ final class PortableProducts implements ProductKernels {
     }
     int k = from;
     for (; k + TERMS <= to; k += TERMS) {
-      System.arraycopy(panels, panelAt + (k - from) * WIDTH, staged, 0, TERMS * WIDTH);
+      for (int term = 0; term < TERMS; term++) {
+        System.arraycopy(
+            panels, panelAt + (k - from + term) * WIDTH, staged, term * WIDTH, columns);
+      }
       for (int row = 0; row < rows; row++) {
         addFourTerms(left, row * LEFT_STRIDE + k, staged, chains[row], columns);
       }
@@ -70,6 +82,7 @@ final class PortableProducts implements ProductKernels {
     float a1 = left[at + 1];
     float a2 = left[at + 2];
     float a3 = left[at + 3];
+
     for (int j = 0; j < n; j++) {
       float t = Math.fma(a0, staged[j], chain[j]);
       t = Math.fma(a1, staged[WIDTH + j], t);

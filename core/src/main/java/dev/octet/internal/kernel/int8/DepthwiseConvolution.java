@@ -149,7 +149,7 @@ final class DepthwiseConvolution implements Convolution {
           int from = space.floatOffset + line * y.stride * x.stride * pitch;
           int to = sums.offset + line * width * Sums.STRIDE + channel - firstColumn;
           if (tiles == null) {
-            sumPortably(wide, from, pixels, groups[group], sums.values, to);
+            PortableDepthwise.sum(wide, from, pixels, taps, groups[group], sums.values, to);
           } else {
             tiles.depthwise(wide, from, pixels, taps, groups[group], sums.values, to);
           }
@@ -173,45 +173,10 @@ final class DepthwiseConvolution implements Convolution {
           int from = start + (line * x.padded + remainder) * channels;
           int to = offset + (line * x.stride + remainder) * pitch;
           if (tiles == null) {
-            widenPortably(from, step, count, wide, to);
+            PortableDepthwise.widen(rows, from, step, count, wide, to);
           } else {
             tiles.widenPixels(rows, from, step, count, wide, to);
           }
-        }
-      }
-    }
-
-    private void widenPortably(int start, int step, int pixels, float[] wide, int offset) {
-      byte[] data = rows.data();
-      ByteScale scale = rows.scale();
-      for (int pixel = 0; pixel < pixels; pixel++) {
-        for (int i = 0; i < GROUP; i++) {
-          wide[offset + pixel * GROUP + i] = scale.steps(data[start + pixel * step + i]);
-        }
-      }
-    }
-
-    private void sumPortably(
-        float[] wide, int start, int pixels, float[] weights, int[] sums, int offset) {
-      for (int pixel = 0; pixel < pixels; pixel++) {
-        for (int i = 0; i < GROUP; i += 4) {
-          float s0 = 0;
-          float s1 = 0;
-          float s2 = 0;
-          float s3 = 0;
-          for (int tap = 0; tap < taps.length; tap++) {
-            int x = start + pixel * GROUP + i + taps[tap];
-            int w = tap * GROUP + i;
-            s0 += wide[x] * weights[w];
-            s1 += wide[x + 1] * weights[w + 1];
-            s2 += wide[x + 2] * weights[w + 2];
-            s3 += wide[x + 3] * weights[w + 3];
-          }
-          int at = offset + pixel * Sums.STRIDE + i;
-          sums[at] = (int) s0;
-          sums[at + 1] = (int) s1;
-          sums[at + 2] = (int) s2;
-          sums[at + 3] = (int) s3;
         }
       }
     }

@@ -28,8 +28,11 @@ public final class PortableInt8Kernels implements Int8Kernels {
 
   @Override
   public void quantize(float[] in, byte[] out, int from, int to, ByteScale scale) {
+    float divisor = scale.scale();
+    int zeroPoint = scale.zeroPoint();
+    int least = scale.min();
     for (int i = from; i < to; i++) {
-      out[i] = scale.quantize(in[i]);
+      out[i] = round(in[i] / divisor, zeroPoint, least);
     }
   }
 

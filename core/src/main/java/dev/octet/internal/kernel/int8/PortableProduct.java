@@ -1,6 +1,7 @@
 package dev.octet.internal.kernel.int8;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Multiplies in plain Java, adding multiples of whole rows of weights and skipping zeros.
@@ -14,9 +15,16 @@ final class PortableProduct implements BlockProduct {
   static final int LANES = 8;
 
   /** The rows of a panel, which then fits the first cache. */
-  private static final int DEPTH = 24;
+  private static final int DEPTH = 16;
 
   private static final int TERMS = 4;
+
+  /** With its header, such an array is a whole number of vectors, so all rows are aligned alike. */
+  private static final int ROW_LENGTH = Sums.COLUMNS + 12;
+
+  private static final int WIDTH = 4 * LANES;
+  private static final int[] POSITIONS =
+      IntStream.range(0, WIDTH).map(column -> Strip.position(column, LANES)).toArray();
 
   private final Workspace space;
   private final int[] factors = new int[DEPTH + TERMS];
@@ -39,14 +47,14 @@ final class PortableProduct implements BlockProduct {
 
   @Override
   public int width() {
-    return Sums.STRIP_COLUMNS;
+    return Sums.COLUMNS;
   }
 
   @Override
   public void sum() {
     if (panel.length == 0) {
-      panel = new int[DEPTH][Sums.COLUMNS];
-      totals = new int[Sums.ROWS][Sums.COLUMNS];
+      panel = new int[DEPTH][ROW_LENGTH];
+      totals = new int[Sums.ROWS][ROW_LENGTH];
     }
     Sums sums = space.sums;
     // A short loop is mostly its unvectorized ends, so few columns run down the rows instead.
@@ -84,13 +92,11 @@ final class PortableProduct implements BlockProduct {
   }
 
   private void addByRow(int first, int shift, int depth) {
-    for (int column = 0; column < length; column++) {
-      readColumn(column, first, depth);
-      spread(column, depth);
+    for (int column = 0; column < length; column += WIDTH) {
+      readStrip(column, first, depth);
     }
     for (int row = 0; row < space.sums.rows; row++) {
-      readRow(row, shift, depth);
-      add(depth, totals[row]);
+      add(listRow(row, shift, depth), totals[row]);
     }
   }
 
@@ -101,7 +107,7 @@ final class PortableProduct implements BlockProduct {
     }
     for (int column = 0; column < space.sums.columns; column++) {
       readColumn(column, first, depth);
-      add(depth, totals[column]);
+      add(listFactors(depth), totals[column]);
     }
   }
 
@@ -116,13 +122,12 @@ final class PortableProduct implements BlockProduct {
   }
 
   private void readColumn(int column, int first, int depth) {
-    int width = 4 * LANES;
-    Strip strip = weights.strips[(space.sums.firstColumn + column) / width];
-    int position = Strip.position(column % width, LANES);
-    int zeroPoint = strip.zeroPoints()[Strip.zeroPointIndex(position, LANES)];
+    Strip strip = weights.strips[(space.sums.firstColumn + column) / WIDTH];
+    int position = POSITIONS[column % WIDTH];
+    int zeroPoint = zeroPoint(strip, column % WIDTH);
     byte[] values = strip.values();
     for (int k = 0; k < depth; k++) {
-      factors[k] = values[(first + k) * width + position] - zeroPoint;
+      factors[k] = values[(first + k) * WIDTH + position] - zeroPoint;
     }
   }
 
@@ -133,15 +138,60 @@ final class PortableProduct implements BlockProduct {
     }
   }
 
-  /** Adds each row of the panel times its factor, unless that is zero. */
-  private void add(int depth, int[] total) {
+  /** Widens some rows of the strip at a column into the panel. */
+  private void readStrip(int column, int first, int depth) {
+    Strip strip = weights.strips[(space.sums.firstColumn + column) / WIDTH];
+    byte[] values = strip.values();
+    for (int lane = 0; lane < LANES; lane++) {
+      // These four columns are neighbouring bytes.
+      int zero0 = zeroPoint(strip, lane);
+      int zero1 = zeroPoint(strip, LANES + lane);
+      int zero2 = zeroPoint(strip, 2 * LANES + lane);
+      int zero3 = zeroPoint(strip, 3 * LANES + lane);
+      int to = column + lane;
+      for (int k = 0, from = first * WIDTH + 4 * lane; k < depth; k++, from += WIDTH) {
+        int[] row = panel[k];
+        row[to] = values[from] - zero0;
+        row[to + 3 * LANES] = values[from + 3] - zero3;
+        row[to + LANES] = values[from + 2] - zero1;
+        row[to + 2 * LANES] = values[from + 1] - zero2;
+      }
+    }
+  }
+
+  private static int zeroPoint(Strip strip, int column) {
+    return strip.zeroPoints()[Strip.zeroPointIndex(POSITIONS[column], LANES)];
+  }
+
+  /** Lists a row's values that are not zero, with their channels, and returns how many they are. */
+  private int listRow(int row, int shift, int depth) {
+    byte[] data = rows.data();
+    int start = space.starts[row] + shift;
+    int mask = rows.scale().mask();
+    int zeroPoint = rows.scale().zeroPoint();
     int count = 0;
     for (int k = 0; k < depth; k++) {
-      int value = factors[k];
-      factors[count] = value;
-      channels[count] = k;
-      count += (value | -value) >>> (Integer.SIZE - 1);
+      count = list(count, k, (data[start + k] & mask) - zeroPoint);
     }
+    return count;
+  }
+
+  private int listFactors(int depth) {
+    int count = 0;
+    for (int k = 0; k < depth; k++) {
+      count = list(count, k, factors[k]);
+    }
+    return count;
+  }
+
+  private int list(int count, int channel, int value) {
+    factors[count] = value;
+    channels[count] = channel;
+    return count + ((value | -value) >>> (Integer.SIZE - 1));
+  }
+
+  /** Adds the listed rows of the panel, each times its factor. */
+  private void add(int count, int[] total) {
     factors[count] = 0;
     factors[count + 1] = 0;
     factors[count + 2] = 0;

@@ -3,9 +3,9 @@ package dev.octet.internal.kernel.int8;
 /** A block of exact sums and its place in the product. One thread reuses it from tile to tile. */
 public final class Sums {
   /** The most columns in a block: whole units at every vector width. */
-  public static final int COLUMNS = 288;
+  public static final int COLUMNS = 384;
 
-  /** The most that are whole strips. */
+  /** What suits the methods that go through all their sums for each chunk of depth. */
   static final int STRIP_COLUMNS = 256;
 
   /** The most rows in a block: a 14 by 14 image fits, and the block stays in the second cache. */

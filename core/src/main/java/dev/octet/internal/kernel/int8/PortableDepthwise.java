@@ -1,0 +1,70 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
+
+/** What {@link TileKernels} does for a depthwise convolution, one channel at a time. */
+final class PortableDepthwise {
+  private PortableDepthwise() {}
+
+  static void widen(Rows rows, int start, int step, int pixels, float[] out, int offset) {
+    byte[] data = rows.data();
+    int mask = rows.scale().mask();
+    // Going through the bits is quicker than a conversion, which waits for its register.
+    int shift = ROUNDER_BITS - rows.scale().zeroPoint();
+    for (int pixel = 0; pixel < pixels; pixel++) {
+      int from = start + pixel * step;
+      int to = offset + pixel * GROUP;
+      for (int i = 0; i < GROUP; i++) {
+        out[to + i] = Float.intBitsToFloat((data[from + i] & mask) + shift) - ROUNDER;
+      }
+    }
+  }
+
+  static void sum(
+      float[] in, int start, int pixels, int[] taps, float[] weights, int[] sums, int offset) {
+    for (int pixel = 0; pixel < pixels; pixel += PIXELS) {
+      for (int channel = 0; channel < GROUP; channel++) {
+        sumTile(
+            in,
+            start + pixel * GROUP + channel,
+            taps,
+            weights,
+            channel,
+            sums,
+            offset + pixel * Sums.STRIDE + channel);
+      }
+    }
+  }
+
+  private static void sumTile(
+      float[] in, int start, int[] taps, float[] weights, int channel, int[] sums, int offset) {
+    float s0 = ROUNDER;
+    float s1 = ROUNDER;
+    float s2 = ROUNDER;
+    float s3 = ROUNDER;
+    float s4 = ROUNDER;
+    float s5 = ROUNDER;
+    float s6 = ROUNDER;
+    for (int tap = 0; tap < taps.length; tap++) {
+      float w = weights[tap * GROUP + channel];
+      int at = start + taps[tap];
+      s0 += w * in[at];
+      s6 += w * in[at + 6 * GROUP];
+      s1 += w * in[at + GROUP];
+      s2 += w * in[at + 2 * GROUP];
+      s3 += w * in[at + 3 * GROUP];
+      s4 += w * in[at + 4 * GROUP];
+      s5 += w * in[at + 5 * GROUP];
+    }
+    sums[offset] = Float.floatToRawIntBits(s0) - ROUNDER_BITS;
+    sums[offset + Sums.STRIDE] = Float.floatToRawIntBits(s1) - ROUNDER_BITS;
+    sums[offset + 2 * Sums.STRIDE] = Float.floatToRawIntBits(s2) - ROUNDER_BITS;
+    sums[offset + 3 * Sums.STRIDE] = Float.floatToRawIntBits(s3) - ROUNDER_BITS;
+    sums[offset + 4 * Sums.STRIDE] = Float.floatToRawIntBits(s4) - ROUNDER_BITS;
+    sums[offset + 5 * Sums.STRIDE] = Float.floatToRawIntBits(s5) - ROUNDER_BITS;
+    sums[offset + 6 * Sums.STRIDE] = Float.floatToRawIntBits(s6) - ROUNDER_BITS;
+  }
+}
