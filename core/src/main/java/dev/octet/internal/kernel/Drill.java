@@ -49,6 +49,8 @@ public record Drill(Use use, String name, Consumer<int[]> calls) {
     FLOAT_WINDOWS,
     /** What lies between a transformer's products. */
     ATTENTION,
+    /** What calibration adds. */
+    RANGES,
     /** Sigmoid and tanh. */
     SQUASHING
   }

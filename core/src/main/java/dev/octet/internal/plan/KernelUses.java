@@ -13,15 +13,16 @@ import java.util.Set;
 final class KernelUses {
   private KernelUses() {}
 
-  static Set<Use> of(Graph graph) {
+  /** A literal run is most often a calibration, and joins no operator with its quantizations. */
+  static Set<Use> of(Graph graph, boolean isLiteral) {
     List<Node> nodes = graph.allNodes();
     Set<String> dequantized = new HashSet<>();
     for (Node node : nodes) {
-      if (node.type().equals("DequantizeLinear")) {
+      if (!isLiteral && node.type().equals("DequantizeLinear")) {
         dequantized.addAll(node.outputs());
       }
     }
-    Set<Use> uses = EnumSet.noneOf(Use.class);
+    Set<Use> uses = isLiteral ? EnumSet.of(Use.RANGES) : EnumSet.noneOf(Use.class);
     for (Node node : nodes) {
       boolean readsIntegers = !node.inputs().isEmpty() && dequantized.contains(node.input(0));
       uses.addAll(of(node, readsIntegers));

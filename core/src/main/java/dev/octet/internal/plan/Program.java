@@ -77,7 +77,8 @@ public final class Program implements AutoCloseable {
     long weightBytes =
         model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
     Budget.checkMemory(limits, weightBytes);
-    WarmUp warmUp = new WarmUp(model.graph(), weightBytes, settings.target().kernels());
+    WarmUp warmUp =
+        new WarmUp(model.graph(), weightBytes, settings.target().kernels(), settings.literal());
     try {
       ModelDef normalized = Normalizer.normalize(model, limits);
       new Validation(normalized.graph(), limits).requireRunnable();

@@ -51,9 +51,9 @@ final class WarmUp {
   private final AtomicLong spentNanos = new AtomicLong();
   private volatile @Nullable CompletableFuture<Void> done;
 
-  WarmUp(Graph graph, long weightBytes, KernelSet kernels) {
+  WarmUp(Graph graph, long weightBytes, KernelSet kernels, boolean isLiteral) {
     this.kernels = kernels;
-    uses = kernels.equals(KernelSet.PORTABLE) ? Set.of() : KernelUses.of(graph);
+    uses = kernels.equals(KernelSet.PORTABLE) ? Set.of() : KernelUses.of(graph, isLiteral);
     if (weightBytes >= LEAST_WEIGHT_BYTES) {
       begin();
     }

@@ -127,4 +127,27 @@ public final class PortableRows implements RowKernels {
       sums[lane] = sum;
     }
   }
+
+  @Override
+  public void range(float[] x, int xAt, int n, float[] out) {
+    int least = Integer.MAX_VALUE;
+    int greatest = Integer.MIN_VALUE;
+    for (int i = 0; i < n; i++) {
+      int rank = ordered(Float.floatToRawIntBits(x[xAt + i]));
+      least = Math.min(least, rank);
+      greatest = Math.max(greatest, rank);
+    }
+    storeRange(least, greatest, out);
+  }
+
+  /** Stores two ranks as the floats that they stand for. */
+  public static void storeRange(int least, int greatest, float[] out) {
+    out[0] = Float.intBitsToFloat(ordered(least));
+    out[1] = Float.intBitsToFloat(ordered(greatest));
+  }
+
+  /** Turns a float's bits into an int of the same order, and back. */
+  private static int ordered(int bits) {
+    return bits ^ (bits >> (Integer.SIZE - 1) >>> 1);
+  }
 }

@@ -55,4 +55,10 @@ public interface RowKernels {
 
   /** Stores in {@code sums[j]} the sum, from zero, of every {@code lanes}th value from the jth. */
   void sumByLanes(float[] x, int xAt, int n, int lanes, float[] sums);
+
+  /**
+   * Stores the least and then the greatest of some values. Zeros are ordered by sign, and a NaN
+   * lies beyond the infinity of its sign.
+   */
+  void range(float[] x, int xAt, int n, float[] out);
 }

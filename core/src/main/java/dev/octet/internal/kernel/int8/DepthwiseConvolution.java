@@ -63,14 +63,15 @@ final class DepthwiseConvolution implements Convolution {
   public void run(
       byte[] images, ByteScale scale, ImageWindow window, OutputStage stage, Workers workers) {
     Patches patches = new Patches(window, window.rows(images, scale, workers.shared()), stage);
-    int ranges = ceilDiv(groups.length, Sums.COLUMNS / GROUP);
+    // Ranges count from the end, so that a last group shares a task with the one it overlaps.
+    int ranges = ceilDiv(groups.length, Sums.STRIP_COLUMNS / GROUP);
     int rangeGroups = ceilDiv(groups.length, ranges);
     workers.forEach(
         window.batch() * patches.down * patches.across * ranges,
         (long) window.outputPixels() * channels * (window.taps() + GROUP),
         (tile, scratch) -> {
-          int first = tile % ranges * rangeGroups;
-          patches.run(tile / ranges, first, Math.min(groups.length, first + rangeGroups), scratch);
+          int end = groups.length - tile % ranges * rangeGroups;
+          patches.run(tile / ranges, Math.max(0, end - rangeGroups), end, scratch);
         });
   }
 

@@ -36,4 +36,8 @@ public interface Int8Kernels {
 
   /** Adds each column's bias to a block of sums and scales it to floats. */
   void rescale(Sums sums, OutputStage.Rescaled stage);
+
+  default void requantizeAndAdd(Sums sums, OutputStage.Added stage) {
+    stage.writeInTurn(sums, this);
+  }
 }

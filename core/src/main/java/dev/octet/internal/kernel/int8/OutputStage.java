@@ -1,6 +1,7 @@
 package dev.octet.internal.kernel.int8;
 
 import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
 
 /**
  * What becomes of a product's sums while they are in cache. Row {@code r} and column {@code c} go
@@ -46,6 +47,30 @@ public interface OutputStage {
     @Override
     public void write(Sums sums, Int8Kernels kernels) {
       kernels.requantize(sums, this);
+    }
+  }
+
+  /**
+   * Requantizes, and then stores the QLinearAdd of that and another tensor of the same layout.
+   *
+   * @param isFirst whether the requantized sums are the addition's first operand
+   */
+  record Added(Requantized inner, byte[] other, QuantMath.Addition addition, boolean isFirst)
+      implements OutputStage {
+    @Override
+    public void write(Sums sums, Int8Kernels kernels) {
+      kernels.requantizeAndAdd(sums, this);
+    }
+
+    /** Does the work in two passes, the second in place. */
+    public void writeInTurn(Sums sums, Int8Kernels kernels) {
+      inner.write(sums, kernels);
+      byte[] out = inner.out;
+      for (int row = sums.firstRow; row < sums.firstRow + sums.rows; row++) {
+        int from = inner.offset + row * inner.stride + sums.firstColumn;
+        kernels.add(
+            isFirst ? out : other, isFirst ? other : out, out, from, from + sums.columns, addition);
+      }
     }
   }
 

@@ -18,34 +18,37 @@ import java.util.List;
  *
  * @param layout channels-last if a rewrite has transposed the operands
  */
-record QuantizedArithmetic(Int8Kernels kernels, boolean adds, ImageLayout layout)
+record QuantizedArithmetic(Int8Kernels kernels, boolean adds, ImageLayout layout, Ports ports)
     implements Operator {
-  private static final Port FIRST = Port.at(0);
-  private static final Port SECOND = Port.at(3);
-  private static final Port OUTPUT = new Port(0, 6, 7);
+  /** The places of the inputs. */
+  record Ports(Port first, Port second, Port output) {
+    private static final Ports USUAL = new Ports(Port.at(0), Port.at(3), new Port(0, 6, 7));
+  }
 
   static Operator add(Node node, Target target) {
-    return new QuantizedArithmetic(target.kernels().int8(), true, ImageLayout.of(node));
+    return new QuantizedArithmetic(
+        target.kernels().int8(), true, ImageLayout.of(node), Ports.USUAL);
   }
 
   static Operator multiply(Node node, Target target) {
-    return new QuantizedArithmetic(target.kernels().int8(), false, ImageLayout.of(node));
+    return new QuantizedArithmetic(
+        target.kernels().int8(), false, ImageLayout.of(node), Ports.USUAL);
   }
 
   @Override
   public DataType type(Inputs in, int output) {
-    FIRST.type(in);
-    SECOND.type(in);
-    in.commonType(FIRST.data(), SECOND.data());
-    return OUTPUT.type(in);
+    ports.first.type(in);
+    ports.second.type(in);
+    in.commonType(ports.first.data(), ports.second.data());
+    return ports.output.type(in);
   }
 
   @Override
   public List<Shape> shapes(Inputs in) {
-    FIRST.requirePerTensor(in);
-    SECOND.requirePerTensor(in);
-    OUTPUT.requirePerTensor(in);
-    return List.of(in.shape(FIRST.data()).broadcast(in.shape(SECOND.data())));
+    ports.first.requirePerTensor(in);
+    ports.second.requirePerTensor(in);
+    ports.output.requirePerTensor(in);
+    return List.of(in.shape(ports.first.data()).broadcast(in.shape(ports.second.data())));
   }
 
   /**
@@ -72,9 +75,10 @@ record QuantizedArithmetic(Int8Kernels kernels, boolean adds, ImageLayout layout
 
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
-    boolean swaps = swaps(asWritten(in.shape(FIRST.data())), asWritten(in.shape(SECOND.data())));
-    Port first = swaps ? SECOND : FIRST;
-    Port second = swaps ? FIRST : SECOND;
+    boolean swaps =
+        swaps(asWritten(in.shape(ports.first.data())), asWritten(in.shape(ports.second.data())));
+    Port first = swaps ? ports.second : ports.first;
+    Port second = swaps ? ports.first : ports.second;
     Spread firstSpread = Spread.of(in.shape(first.data()), outputs.get(0));
     Spread secondSpread = Spread.of(in.shape(second.data()), outputs.get(0));
     return (x, y, workers) -> {
@@ -83,7 +87,7 @@ record QuantizedArithmetic(Int8Kernels kernels, boolean adds, ImageLayout layout
       Elementwise.forEach(
           y[0].count(),
           workers,
-          pass(a, first.read(x), b, second.read(x), y[0].bytes(), OUTPUT.read(x)));
+          pass(a, first.read(x), b, second.read(x), y[0].bytes(), ports.output.read(x)));
     };
   }
 

@@ -40,8 +40,13 @@ record QuantizedConv(
   record Form(Port image, Port weights, @Nullable Port output, int bias) {}
 
   static Operator toBytes(Node node, Target target) {
-    return of(
-        node, target, new Form(Port.at(0), Port.at(3), new Port(7, 6, 7), 8), ImageLayout.of(node));
+    QuantizedConv conv =
+        of(
+            node,
+            target,
+            new Form(Port.at(0), Port.at(3), new Port(7, 6, 7), 8),
+            ImageLayout.of(node));
+    return node.has(QuantizedOperators.ADDEND_FIRST) ? ConvWithAddend.of(conv, node) : conv;
   }
 
   static Operator toIntegers(Node node, Target target) {
@@ -49,7 +54,7 @@ record QuantizedConv(
     return of(node, target, form, ImageLayout.CHANNELS_FIRST);
   }
 
-  private static Operator of(Node node, Target target, Form form, ImageLayout layout) {
+  private static QuantizedConv of(Node node, Target target, Form form, ImageLayout layout) {
     int groups = node.getInt("group", 1);
     check(groups > 0, "group must be positive, not %s", groups);
     return new QuantizedConv(target, form, layout, Window.Attributes.of(node), groups, null);
@@ -99,7 +104,7 @@ record QuantizedConv(
   }
 
   @Override
-  public Operator pack(Inputs in) {
+  public QuantizedConv pack(Inputs in) {
     if (!form.weights.isConstant(in) || checkedWeights(in).count() == 0) {
       return this;
     }
@@ -133,9 +138,8 @@ record QuantizedConv(
 
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
-    Shape weights = in.shape(form.weights.data());
-    ImageWindow window = layout.window(in.shape(0), window(in.shape(0), weights), target.limits());
-    int filters = weights.size(0);
+    ImageWindow window = window(in);
+    int filters = in.shape(form.weights.data()).size(0);
     if (layout == ImageLayout.CHANNELS_LAST) {
       return (x, y, workers) ->
           convolve(
@@ -159,13 +163,18 @@ record QuantizedConv(
     };
   }
 
-  private void convolve(
+  ImageWindow window(Inputs in) {
+    Shape images = in.shape(0);
+    return layout.window(images, window(images, in.shape(form.weights.data())), target.limits());
+  }
+
+  void convolve(
       NdArray[] in, byte[] images, ImageWindow window, OutputStage stage, Workers workers) {
     Convolution convolution = packed == null ? packWeights(in) : packed;
     convolution.run(images, form.image.read(in), window, stage, workers);
   }
 
-  private OutputStage requantizing(NdArray[] in, byte[] out, int filters, Workers workers) {
+  OutputStage.Requantized requantizing(NdArray[] in, byte[] out, int filters, Workers workers) {
     ByteScale output = Objects.requireNonNull(form.output).read(in);
     float[] multipliers =
         Factors.multipliers(

@@ -11,6 +11,9 @@ public final class QuantizedOperators {
   /** The same with a table for each channel. */
   public static final String CHANNEL_LOOKUP = "ChannelLookup";
 
+  /** Set on a QLinearConv that does the QLinearAdd after it: 1 if the other operand came first. */
+  public static final String ADDEND_FIRST = "octet_addend_first";
+
   private QuantizedOperators() {}
 
   public static List<Definition> definitions() {

@@ -4,6 +4,8 @@ import dev.octet.DataType;
 import dev.octet.OctetException;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.KernelSet;
+import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.quantize.prepare.Editor;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.recipe.Context;
@@ -23,11 +25,13 @@ public final class Calibrator {
   private static final int MOST_BRANCH_ROUNDS = 4;
 
   private final Context context;
+  private final RowKernels kernels;
   private final boolean histograms;
   private final int[] scratch = new int[2 * Bins.REACH];
 
   public Calibrator(Context context, boolean histograms) {
     this.context = context;
+    this.kernels = KernelSet.of(context.session().kernels()).f32().rows();
     this.histograms = histograms;
   }
 
@@ -51,7 +55,7 @@ public final class Calibrator {
   }
 
   private Observed observe(NdArray values) {
-    return histograms ? Observed.of(values, scratch) : Observed.of(values);
+    return histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels);
   }
 
   /** Calibrates the branches that no sample took, by sending the first few samples down them. */

@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.calibrate;
 
+import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.tensor.NdArray;
 
 /**
@@ -11,6 +12,15 @@ import dev.octet.internal.tensor.NdArray;
  * @param bins empty unless a histogram was asked for
  */
 public record Observed(float min, float max, long finite, long nonFinite, Bins bins) {
+  /** Measures the extremes alone, quickly where all values are finite. */
+  static Observed of(NdArray tensor, RowKernels kernels) {
+    float[] range = new float[2];
+    kernels.range(tensor.floats(), 0, tensor.count(), range);
+    return Float.isFinite(range[0]) && Float.isFinite(range[1])
+        ? new Observed(range[0] + 0f, range[1] + 0f, tensor.count(), 0, Bins.EMPTY)
+        : of(tensor);
+  }
+
   /** Measures the extremes alone. */
   public static Observed of(NdArray tensor) {
     float[] values = tensor.floats();
@@ -37,8 +47,8 @@ public record Observed(float min, float max, long finite, long nonFinite, Bins b
   }
 
   /** Measures a histogram too. */
-  static Observed of(NdArray tensor, int[] scratch) {
-    Observed seen = of(tensor);
+  static Observed of(NdArray tensor, RowKernels kernels, int[] scratch) {
+    Observed seen = of(tensor, kernels);
     Bins bins = Bins.of(tensor.floats(), tensor.count(), seen.magnitude(), scratch);
     return new Observed(seen.min, seen.max, seen.finite, seen.nonFinite, bins);
   }

@@ -97,7 +97,7 @@ final class FloatStages {
         && shape.size(-1) == graph.fact(product.output(0)).shape().dim(-1);
   }
 
-  private static boolean surelyEqual(Shape a, Shape b) {
+  static boolean surelyEqual(Shape a, Shape b) {
     return a.hasRank()
         && a.equals(b)
         && Arrays.stream(a.dims()).noneMatch(extent -> extent == Shape.UNKNOWN_EXTENT);

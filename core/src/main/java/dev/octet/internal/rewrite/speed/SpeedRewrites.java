@@ -12,6 +12,7 @@ public final class SpeedRewrites {
   public static Graph apply(Graph graph, Target target) {
     Graph tabulated = Rewriter.apply(graph, List.of(TableFolding::match), target);
     Graph transposed = Rewriter.apply(tabulated, List.of(ChannelsLast::match), target);
-    return FloatRewrites.apply(transposed, target);
+    Graph staged = Rewriter.apply(transposed, List.of(IntegerStages::addend), target);
+    return FloatRewrites.apply(staged, target);
   }
 }

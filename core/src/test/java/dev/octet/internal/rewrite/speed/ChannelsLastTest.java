@@ -100,6 +100,25 @@ class ChannelsLastTest {
   }
 
   @Test
+  void anAdditionMovesIntoTheConvolutionInEitherOrder() {
+    for (String operands : List.of("a, sa, z, b, s, z", "b, s, z, a, sa, z")) {
+      for (int[] shape : new int[][] {{2, 24, 5, 5}, {1, 1, 1, 1}}) {
+        Sketch sketch =
+            sketch(shape)
+                .number("sa", 0.03)
+                .number("sy", 0.1)
+                .nodes(
+                    conv("a", "x"),
+                    conv("b", "a"),
+                    "y = com.microsoft.QLinearAdd(%s, sy, z)".formatted(operands))
+                .output("y");
+        assertThat(sketch.rewritten(0, ChannelsLast::match, IntegerStages::addend))
+            .containsExactly("Transpose", "QLinearConv", "QLinearConv", "Transpose");
+      }
+    }
+  }
+
+  @Test
   void aPoolThatGivesIndicesStays() {
     Sketch sketch =
         sketch(1, 2, 4, 4)

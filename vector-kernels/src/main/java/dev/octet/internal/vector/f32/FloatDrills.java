@@ -59,7 +59,7 @@ public final class FloatDrills {
                     "clamp",
                     trips -> {
                       for (int n : trips) {
-                        RowLoops.clamp(x, 0, 0, 0, 1, y, 0, n * LANES);
+                        RowLoops.clamp(x, 0, 0, 0, 1, y, 0, 0, n * LANES);
                       }
                     }),
                 new Drill(
@@ -67,7 +67,7 @@ public final class FloatDrills {
                     "clamp a sum",
                     trips -> {
                       for (int n : trips) {
-                        RowLoops.clampSum(x, 0, 0, x, 0, 0, 1, y, 0, n * LANES);
+                        RowLoops.clampSum(x, 0, 0, x, 0, 0, 1, y, 0, 0, n * LANES);
                       }
                     }),
                 new Drill(
@@ -116,7 +116,7 @@ public final class FloatDrills {
             "nine rows",
             trips -> {
               for (int n : trips) {
-                WindowLoops.sumNineRows(x, 0, x, rows, 0, 0, 1, y, 0, n * LANES);
+                WindowLoops.sumNineRows(x, 0, x, rows, 0, 0, 1, y, 0, 0, n * LANES);
               }
             }),
         new Drill(
@@ -209,6 +209,14 @@ public final class FloatDrills {
             trips -> {
               for (int n : trips) {
                 RowLoops.normalize(x, 0, 0, 1, x, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.RANGES,
+            "range",
+            trips -> {
+              for (int n : trips) {
+                RowLoops.range(x, 0, n * LANES);
               }
             }),
         new Drill(

@@ -9,12 +9,13 @@ import jdk.incubator.vector.VectorSpecies;
 final class FloatLanes {
   static final VectorSpecies<Float> SPECIES = VectorSpecies.of(float.class, Width.SHAPE);
 
+  static final VectorSpecies<Integer> INTS = SPECIES.withLanes(int.class);
+
   /** Casting to these tells the JIT a vector's class before it has profiled the Vector API. */
   static final Class<? extends FloatVector> FLOAT =
       SPECIES.vectorType().asSubclass(FloatVector.class);
 
-  static final Class<? extends IntVector> INT =
-      SPECIES.withLanes(int.class).vectorType().asSubclass(IntVector.class);
+  static final Class<? extends IntVector> INT = INTS.vectorType().asSubclass(IntVector.class);
 
   static final int LANES = SPECIES.length();
 

@@ -1,15 +1,22 @@
 package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
+import static dev.octet.internal.vector.f32.FloatLanes.INT;
+import static dev.octet.internal.vector.f32.FloatLanes.INTS;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.MIN;
+import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.f32.Moments;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 
 /** The loops of {@link VectorRows}, on whole vectors. */
 final class RowLoops {
@@ -71,21 +78,26 @@ final class RowLoops {
     }
   }
 
-  /** A last vector overlaps the one before it. */
   static void clamp(
-      float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
-    if (Drill.isEmpty(n)) {
+      float[] x,
+      int xAt,
+      float shift,
+      float low,
+      float high,
+      float[] y,
+      int yAt,
+      int from,
+      int to) {
+    if (Drill.isEmpty(to - from)) {
       return;
     }
-    for (int step = 0; step < n; step += LANES) {
-      int i = Math.min(step, n - LANES);
+    for (int i = from; i < to; i += LANES) {
       FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i)).add(shift);
       v = v.blend(low, v.compare(LT, low));
       v.blend(high, v.compare(GT, high)).intoArray(y, yAt + i);
     }
   }
 
-  /** A last vector overlaps the one before it. */
   static void clampSum(
       float[] x,
       int xAt,
@@ -96,12 +108,12 @@ final class RowLoops {
       float high,
       float[] y,
       int yAt,
-      int n) {
-    if (Drill.isEmpty(n)) {
+      int from,
+      int to) {
+    if (Drill.isEmpty(to - from)) {
       return;
     }
-    for (int step = 0; step < n; step += LANES) {
-      int i = Math.min(step, n - LANES);
+    for (int i = from; i < to; i += LANES) {
       FloatVector v =
           FLOAT
               .cast(SPECIES.fromArray(x, xAt + i))
@@ -154,5 +166,24 @@ final class RowLoops {
       sum = FLOAT.cast(SPECIES.fromArray(x, xAt + i * step)).add(sum);
     }
     FLOAT.cast(sum).intoArray(sums, sumAt);
+  }
+
+  /** Returns the least value's rank among ints above the greatest's. */
+  static long range(float[] x, int xAt, int n) {
+    if (Drill.isEmpty(n)) {
+      return 0;
+    }
+    IntVector least = INT.cast(IntVector.broadcast(INTS, Integer.MAX_VALUE));
+    IntVector greatest = INT.cast(IntVector.broadcast(INTS, Integer.MIN_VALUE));
+    for (int i = 0; i < n; i += LANES) {
+      IntVector bits =
+          INT.cast(
+              FLOAT.cast(SPECIES.fromArray(x, xAt + Math.min(i, n - LANES))).reinterpretAsInts());
+      IntVector rank = bits.lanewise(ASHR, Integer.SIZE - 1).lanewise(LSHR, 1).lanewise(XOR, bits);
+      least = rank.min(least);
+      greatest = rank.max(greatest);
+    }
+    return (long) INT.cast(least).reduceLanes(MIN) << Integer.SIZE
+        | Integer.toUnsignedLong(INT.cast(greatest).reduceLanes(MAX));
   }
 }

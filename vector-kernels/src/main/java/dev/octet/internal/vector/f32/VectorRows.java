@@ -38,10 +38,12 @@ final class VectorRows implements RowKernels {
   @Override
   public void clamp(
       float[] x, int xAt, float shift, float low, float high, float[] y, int yAt, int n) {
-    int end = x == y ? whole(n) : covered(n);
-    RowLoops.clamp(x, xAt, shift, low, high, y, yAt, end);
-
-    if (end < n) {
+    int end = whole(n);
+    RowLoops.clamp(x, xAt, shift, low, high, y, yAt, 0, end);
+    if (end < n && end > 0 && x != y) {
+      // Out of place, a last vector may overlap the one before it.
+      RowLoops.clamp(x, xAt, shift, low, high, y, yAt, n - LANES, n);
+    } else if (end < n) {
       TAIL.clamp(x, xAt + end, shift, low, high, y, yAt + end, n - end);
     }
   }
@@ -58,17 +60,14 @@ final class VectorRows implements RowKernels {
       float[] y,
       int yAt,
       int n) {
-    int end = x == y || b == y ? whole(n) : covered(n);
-    RowLoops.clampSum(x, xAt, shift, b, bAt, low, high, y, yAt, end);
-
-    if (end < n) {
+    int end = whole(n);
+    RowLoops.clampSum(x, xAt, shift, b, bAt, low, high, y, yAt, 0, end);
+    if (end < n && end > 0 && x != y && b != y) {
+      // Out of place, a last vector may overlap the one before it.
+      RowLoops.clampSum(x, xAt, shift, b, bAt, low, high, y, yAt, n - LANES, n);
+    } else if (end < n) {
       TAIL.clampSum(x, xAt + end, shift, b, bAt + end, low, high, y, yAt + end, n - end);
     }
-  }
-
-  /** Out of place, a last vector may overlap the one before it, which spares the plain loop. */
-  private static int covered(int n) {
-    return n < LANES ? 0 : n;
   }
 
   @Override
@@ -113,5 +112,15 @@ final class VectorRows implements RowKernels {
     for (int i = steps * lanes; i < n; i++) {
       sums[i - steps * lanes] += x[xAt + i];
     }
+  }
+
+  @Override
+  public void range(float[] x, int xAt, int n, float[] out) {
+    if (n < LANES) {
+      TAIL.range(x, xAt, n, out);
+      return;
+    }
+    long ranks = RowLoops.range(x, xAt, n);
+    PortableRows.storeRange((int) (ranks >> Integer.SIZE), (int) ranks, out);
   }
 }

@@ -54,7 +54,10 @@ final class VectorWindows implements WindowKernels {
       TAIL.sumNineRows(w, wAt, x, rows, bias, low, high, y, yAt, n);
       return;
     }
-    WindowLoops.sumNineRows(w, wAt, x, rows, bias, low, high, y, yAt, n);
+    WindowLoops.sumNineRows(w, wAt, x, rows, bias, low, high, y, yAt, 0, whole(n));
+    if (whole(n) < n) {
+      WindowLoops.sumNineRows(w, wAt, x, rows, bias, low, high, y, yAt, n - LANES, n);
+    }
   }
 
   @Override

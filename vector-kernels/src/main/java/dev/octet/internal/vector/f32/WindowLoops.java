@@ -91,7 +91,6 @@ final class WindowLoops {
     }
   }
 
-  /** A last vector overlaps the one before it. */
   static void sumNineRows(
       float[] w,
       int wAt,
@@ -102,8 +101,9 @@ final class WindowLoops {
       float high,
       float[] y,
       int yAt,
-      int n) {
-    if (Drill.isEmpty(n)) {
+      int from,
+      int to) {
+    if (Drill.isEmpty(to - from)) {
       return;
     }
     // Adding the initial zero to the bias instead of to each sum gives the same sign of zero.
@@ -126,8 +126,7 @@ final class WindowLoops {
     int x6 = rows[6];
     int x7 = rows[7];
     int x8 = rows[8];
-    for (int step = 0; step < n; step += LANES) {
-      int i = Math.min(step, n - LANES);
+    for (int i = from; i < to; i += LANES) {
       FloatVector upper =
           FLOAT
               .cast(SPECIES.fromArray(x, x0 + i))

@@ -24,6 +24,7 @@ import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.math.QuantMath;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
@@ -37,6 +38,8 @@ import jdk.incubator.vector.IntVector;
  * maximum of floats cost several instructions each.
  */
 final class ByteLoops {
+  private static final FloatVector ROUNDERS = FloatVector.broadcast(FLOATS, ROUNDER);
+
   private ByteLoops() {}
 
   static void quantize(
@@ -222,6 +225,73 @@ final class ByteLoops {
           .cast(sum.convert(I2F, 0))
           .mul(FLOAT.cast(FLOATS.fromArray(multipliers, i)))
           .add(FLOAT.cast(FLOATS.fromArray(addends, i)))
+          .intoArray(out, target + i);
+    }
+  }
+
+  /**
+   * One row of {@link OutputStage.Added}. The sums enter both before and after the other operand,
+   * once with a ratio of zero, so that one loop serves both orders.
+   *
+   * @param isFirst 1 or 0
+   */
+  static void requantizeAndAdd(
+      int[] values,
+      int source,
+      OutputStage.Added stage,
+      int from,
+      int end,
+      int target,
+      int mask,
+      int min,
+      int isFirst) {
+    if (Drill.isEmpty(end - from)) {
+      return;
+    }
+    OutputStage.Requantized inner = stage.inner();
+    int[] biases = inner.biases();
+    float[] multipliers = inner.multipliers();
+    byte[] out = inner.out();
+    byte[] other = stage.other();
+    int zeroPoint = inner.scale().zeroPoint();
+    float firstRatio = stage.addition().firstRatio();
+    float secondRatio = stage.addition().secondRatio();
+    float early = (float) (1 - isFirst);
+    float late = (float) isFirst;
+    FloatVector before = FLOAT.cast(FloatVector.broadcast(FLOATS, early * secondRatio));
+    FloatVector between =
+        FLOAT.cast(FloatVector.broadcast(FLOATS, early * firstRatio + late * secondRatio));
+    FloatVector after = FLOAT.cast(FloatVector.broadcast(FLOATS, late * firstRatio));
+    FloatVector offset = FLOAT.cast(FloatVector.broadcast(FLOATS, stage.addition().offset()));
+    int least = ROUNDER_BITS + min;
+    for (int i = from; i < end; i += LANES) {
+      IntVector sum =
+          INT.cast(INTS.fromArray(values, source + i)).add(INT.cast(INTS.fromArray(biases, i)));
+      FloatVector steps =
+          FLOAT
+              .cast(sum.convert(I2F, 0))
+              .mul(FLOAT.cast(FLOATS.fromArray(multipliers, i)))
+              .add(ROUNDERS);
+      IntVector clamped =
+          INT.cast(steps.reinterpretAsInts()).max(least - zeroPoint).min(least - zeroPoint + 0xFF);
+      FloatVector own = FLOAT.cast(clamped.reinterpretAsFloats()).sub(ROUNDER - (float) zeroPoint);
+      IntVector addend =
+          INT.cast(
+              BRIDGED
+                  .cast(
+                      FEW.cast(FEW_BYTES.fromArray(other, target + i))
+                          .convertShape(TO_BRIDGE, BRIDGE, 0))
+                  .convertShape(TO_INTS, INTS, 0));
+      FloatVector partial =
+          FLOAT.cast(addend.and(mask).convert(I2F, 0)).fma(between, own.fma(before, offset));
+      IntVector value =
+          INT.cast(own.fma(after, partial).add(ROUNDERS).reinterpretAsInts())
+              .max(least)
+              .min(least + 0xFF);
+      FEW.cast(
+              BRIDGED
+                  .cast(value.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
           .intoArray(out, target + i);
     }
   }

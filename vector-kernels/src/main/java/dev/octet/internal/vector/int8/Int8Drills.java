@@ -7,6 +7,7 @@ import static dev.octet.internal.vector.int8.Species.STRIP;
 
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.Sums;
 import dev.octet.internal.kernel.int8.WeightUnit;
@@ -33,6 +34,10 @@ public final class Int8Drills {
   private final Strip strip = new Strip(bytes, shorts, zeros, zeros);
   private final WeightUnit unit = new WeightUnit(bytes, bytes, bytes, zeros, zeros);
   private final QuantMath.Addition addition = QuantMath.Addition.of(SCALE, SCALE, SCALE);
+
+  private final OutputStage.Added added =
+      new OutputStage.Added(
+          OutputStage.Requantized.of(bytes, 0, 0, zeros, floats, SCALE), bytes, addition, true);
 
   private final boolean has32Registers;
 
@@ -291,6 +296,14 @@ public final class Int8Drills {
             trips -> {
               for (int n : trips) {
                 ByteLoops.add(bytes, bytes, bytes, 0, n * LANES, addition, -1, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "requantize and add",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.requantizeAndAdd(zeros, 0, added, 0, n * LANES, 0, -1, 0, 0);
               }
             }),
         new Drill(

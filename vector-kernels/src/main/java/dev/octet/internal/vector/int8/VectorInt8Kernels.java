@@ -91,11 +91,7 @@ public final class VectorInt8Kernels implements Int8Kernels {
   @Override
   public void add(
       byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Addition addition) {
-    float size =
-        Math.abs(addition.firstRatio())
-            + Math.abs(addition.secondRatio())
-            + Math.abs(addition.offset());
-    int end = size < TAME_ADDITION ? from + whole(to - from) : from;
+    int end = isTame(addition) ? from + whole(to - from) : from;
     ByteLoops.add(
         first, second, out, from, end, addition, addition.output().mask(), addition.output().min());
     REST.add(first, second, out, end, to, addition);
@@ -169,6 +165,37 @@ public final class VectorInt8Kernels implements Int8Kernels {
     if (count < sums.columns) {
       REST.requantize(sums, stage, count);
     }
+  }
+
+  @Override
+  public void requantizeAndAdd(Sums sums, OutputStage.Added stage) {
+    OutputStage.Requantized inner = stage.inner();
+    QuantMath.Addition addition = stage.addition();
+    if (!inner.isFinite() || !isTame(addition) || whole(sums.columns) < sums.columns) {
+      stage.writeInTurn(sums, this);
+      return;
+    }
+    ByteScale scale = inner.scale();
+    int first = sums.firstColumn;
+    for (int row = 0; row < sums.rows; row++) {
+      ByteLoops.requantizeAndAdd(
+          sums.values,
+          sums.offset + row * STRIDE - first,
+          stage,
+          first,
+          first + sums.columns,
+          inner.offset() + (sums.firstRow + row) * inner.stride(),
+          scale.mask(),
+          scale.min(),
+          stage.isFirst() ? 1 : 0);
+    }
+  }
+
+  private static boolean isTame(QuantMath.Addition addition) {
+    return Math.abs(addition.firstRatio())
+            + Math.abs(addition.secondRatio())
+            + Math.abs(addition.offset())
+        < TAME_ADDITION;
   }
 
   @Override

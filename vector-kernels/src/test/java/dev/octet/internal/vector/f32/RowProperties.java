@@ -2,6 +2,7 @@ package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.vector.f32.FloatCases.assertSameBits;
 import static dev.octet.internal.vector.f32.FloatCases.values;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.octet.Match;
 import dev.octet.internal.kernel.Scratch;
@@ -12,6 +13,7 @@ import dev.octet.internal.kernel.f32.Moments;
 import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.f32.SoftmaxRows;
 import dev.octet.internal.math.FloatFunctions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -130,6 +132,23 @@ class RowProperties {
           new SoftmaxRows(kernels, match)::softmax,
           (v, i) -> e[i] * (1f / PlainSums.tree(lanes)),
           x);
+    }
+  }
+
+  @Property(tries = 200)
+  void aRangeIsThatOfTheSortedValues(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 70) int n) {
+    float[] x = values(new Random(seed), n + 2 * MARGIN);
+    float[] sorted = Arrays.copyOfRange(x, MARGIN, MARGIN + n);
+    Arrays.sort(sorted);
+    for (FloatKernels kernels : List.of(FloatCases.PORTABLE, FloatCases.VECTOR)) {
+      float[] range = new float[2];
+      kernels.rows().range(x, MARGIN, n, range);
+      if (Float.isNaN(sorted[n - 1])) {
+        assertThat(Float.isNaN(range[0]) || Float.isNaN(range[1])).isTrue();
+      } else {
+        assertSameBits(range, new float[] {sorted[0], sorted[n - 1]});
+      }
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Sums;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.math.QuantMath;
+import java.util.Arrays;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -183,5 +184,39 @@ class ElementKernelsTest {
       values[i] = (float) random.nextGaussian();
     }
     return values;
+  }
+
+  @Property(tries = 100)
+  void anAdditionInTheOutputStageRoundsTwice(
+      @ForAll @IntRange(min = 1, max = 6) int eights, @ForAll boolean isFirst, @ForAll long seed) {
+    Random random = new Random(seed);
+    Sums sums = new Sums();
+    sums.rows = 1;
+    sums.columns = 8 * eights;
+    ByteScale own = Operands.scale(random);
+    ByteScale other =
+        new ByteScale(0.01f + random.nextFloat(), own.min() + random.nextInt(256), own.signed());
+    ByteScale result =
+        new ByteScale(2 * own.scale(), own.min() + random.nextInt(256), own.signed());
+    QuantMath.Addition addition =
+        QuantMath.Addition.of(isFirst ? own : other, isFirst ? other : own, result);
+    byte[] addend = Operands.UNIFORM.bytes(random, sums.columns, other);
+    int[] biases = random.ints(sums.columns, -50, 50).toArray();
+    float[] multipliers = new float[sums.columns];
+    Arrays.fill(multipliers, 0.25f);
+    byte[] expected = new byte[sums.columns];
+    for (int i = 0; i < sums.columns; i++) {
+      sums.values[i] = random.nextInt() >> (random.nextInt(8) == 0 ? 0 : 21);
+      byte product = own.requantize(sums.values[i] + biases[i], multipliers[i]);
+      expected[i] =
+          isFirst ? addition.apply(product, addend[i]) : addition.apply(addend[i], product);
+    }
+    for (Int8Kernels kernels : Operands.KERNELS) {
+      byte[] out = new byte[sums.columns];
+      OutputStage.Requantized inner =
+          OutputStage.Requantized.of(out, 0, sums.columns, biases, multipliers, own);
+      new OutputStage.Added(inner, addend, addition, isFirst).write(sums, kernels);
+      assertThat(out).isEqualTo(expected);
+    }
   }
 }

@@ -1,0 +1,111 @@
+package dev.octet.internal.op.quantized;
+
+import static dev.octet.internal.op.Operator.check;
+
+import dev.octet.DataType;
+import dev.octet.internal.ir.Fact;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.int8.ImageWindow;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
+import dev.octet.internal.op.Inputs;
+import dev.octet.internal.op.Operator;
+import dev.octet.internal.op.Step;
+import dev.octet.internal.tensor.NdArray;
+import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A channels-last QLinearConv and the QLinearAdd that alone reads it, done in the output stage.
+ *
+ * <p>After the convolution's nine inputs come a place for its result, left empty, with the scale
+ * and zero point that the addition gave that; the other operand with its own; and the sum's.
+ */
+record ConvWithAddend(QuantizedConv conv, boolean addendIsFirst) implements Operator {
+  private static final Port PRODUCT = Port.at(9);
+  private static final Port ADDEND = Port.at(12);
+  private static final Port SUM = new Port(12, 15, 16);
+
+  static Operator of(QuantizedConv conv, Node node) {
+    check(
+        conv.layout() == ImageLayout.CHANNELS_LAST && node.inputs().size() > SUM.scale(),
+        "an addend needs channels-last images and the addition's inputs");
+    return new ConvWithAddend(conv, node.getFlag(QuantizedOperators.ADDEND_FIRST, false));
+  }
+
+  private QuantizedArithmetic addition() {
+    QuantizedArithmetic.Ports ports =
+        addendIsFirst
+            ? new QuantizedArithmetic.Ports(ADDEND, PRODUCT, SUM)
+            : new QuantizedArithmetic.Ports(PRODUCT, ADDEND, SUM);
+    return new QuantizedArithmetic(conv.target().kernels().int8(), true, conv.layout(), ports);
+  }
+
+  private Inputs withProduct(Inputs in, Shape shape) {
+    Fact[] facts = new Fact[in.count()];
+    Arrays.setAll(facts, index -> in.has(index) ? in.get(index) : null);
+    facts[PRODUCT.data()] = Fact.of(conv.type(in, 0), shape);
+    return new Inputs(facts);
+  }
+
+  @Override
+  public DataType type(Inputs in, int output) {
+    return addition().type(withProduct(in, Shape.UNKNOWN), 0);
+  }
+
+  @Override
+  public List<Shape> shapes(Inputs in) {
+    return addition().shapes(withProduct(in, conv.shapes(in).get(0)));
+  }
+
+  @Override
+  public Operator pack(Inputs in) {
+    return new ConvWithAddend(conv.pack(in), addendIsFirst);
+  }
+
+  @Override
+  public boolean absorbs(int input) {
+    return conv.absorbs(input);
+  }
+
+  @Override
+  public long multiplyAdds(Inputs in, List<Shape> outputs) {
+    return conv.multiplyAdds(in, conv.shapes(in));
+  }
+
+  @Override
+  public Step bind(Inputs in, List<Shape> outputs) {
+    Shape product = conv.shapes(in).get(0);
+    if (!product.equals(in.shape(ADDEND.data())) || product.count() == 1) {
+      return inTurn(in, product, outputs);
+    }
+    ImageWindow window = conv.window(in);
+    return (x, y, workers) -> {
+      ByteScale addend = ADDEND.read(x);
+      ByteScale own = new ByteScale(PRODUCT.scale(x, 0), PRODUCT.zeroPoint(x, 0), addend.signed());
+      QuantMath.Addition addition =
+          addendIsFirst
+              ? QuantMath.Addition.of(addend, own, SUM.read(x))
+              : QuantMath.Addition.of(own, addend, SUM.read(x));
+      OutputStage.Requantized inner = conv.requantizing(x, y[0].bytes(), product.size(-1), workers);
+      OutputStage stage =
+          new OutputStage.Added(inner, x[ADDEND.data()].bytes(), addition, !addendIsFirst);
+      conv.convolve(x, x[0].bytes(), window, stage, workers);
+    };
+  }
+
+  /** Shapes that were declared alike may still broadcast, and single numbers trade places. */
+  private Step inTurn(Inputs in, Shape product, List<Shape> outputs) {
+    DataType type = conv.type(in, 0);
+    Step convolve = conv.bind(in, List.of(product));
+    Step add = addition().bind(withProduct(in, product), outputs);
+    return (x, y, workers) -> {
+      NdArray[] all = x.clone();
+      all[PRODUCT.data()] = NdArray.zeros(type, product);
+      convolve.run(x, new NdArray[] {all[PRODUCT.data()]}, workers);
+      add.run(all, y, workers);
+    };
+  }
+}
