@@ -21,7 +21,7 @@ public interface Int8Kernels {
    */
   void extremes(float[] in, int from, int to, float[] out, int index);
 
-  /** QLinearAdd on a range of all three arrays. */
+  /** QLinearAdd on a range of all three arrays. The output must not be one of the operands. */
   void add(byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Addition addition);
 
   /** QLinearMul on a range of all three arrays. */
@@ -37,7 +37,6 @@ public interface Int8Kernels {
   /** Adds each column's bias to a block of sums and scales it to floats. */
   void rescale(Sums sums, OutputStage.Rescaled stage);
 
-  default void requantizeAndAdd(Sums sums, OutputStage.Added stage) {
-    stage.writeInTurn(sums, this);
-  }
+  /** Requantizes a block of sums and adds the stage's other tensor to the result. */
+  void requantizeAndAdd(Sums sums, OutputStage.Added stage);
 }

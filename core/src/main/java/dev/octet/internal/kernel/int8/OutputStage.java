@@ -61,17 +61,6 @@ public interface OutputStage {
     public void write(Sums sums, Int8Kernels kernels) {
       kernels.requantizeAndAdd(sums, this);
     }
-
-    /** Does the work in two passes, the second in place. */
-    public void writeInTurn(Sums sums, Int8Kernels kernels) {
-      inner.write(sums, kernels);
-      byte[] out = inner.out;
-      for (int row = sums.firstRow; row < sums.firstRow + sums.rows; row++) {
-        int from = inner.offset + row * inner.stride + sums.firstColumn;
-        kernels.add(
-            isFirst ? out : other, isFirst ? other : out, out, from, from + sums.columns, addition);
-      }
-    }
   }
 
   /**

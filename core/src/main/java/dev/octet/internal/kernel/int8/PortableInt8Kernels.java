@@ -122,6 +122,24 @@ public final class PortableInt8Kernels implements Int8Kernels {
   }
 
   @Override
+  public void requantizeAndAdd(Sums sums, OutputStage.Added stage) {
+    requantizeAndAdd(sums, stage, 0);
+  }
+
+  /** Leaves out the block's first columns. Unlike vectors, these loops can add in place. */
+  public void requantizeAndAdd(Sums sums, OutputStage.Added stage, int skipped) {
+    OutputStage.Requantized inner = stage.inner();
+    requantize(sums, inner, skipped);
+    byte[] out = inner.out();
+    byte[] first = stage.isFirst() ? out : stage.other();
+    byte[] second = stage.isFirst() ? stage.other() : out;
+    for (int row = sums.firstRow; row < sums.firstRow + sums.rows; row++) {
+      int start = inner.offset() + row * inner.stride() + sums.firstColumn;
+      add(first, second, out, start + skipped, start + sums.columns, stage.addition());
+    }
+  }
+
+  @Override
   public void rescale(Sums sums, OutputStage.Rescaled stage) {
     rescale(sums, stage, 0);
   }

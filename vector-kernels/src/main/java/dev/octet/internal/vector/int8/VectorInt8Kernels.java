@@ -170,11 +170,7 @@ public final class VectorInt8Kernels implements Int8Kernels {
   @Override
   public void requantizeAndAdd(Sums sums, OutputStage.Added stage) {
     OutputStage.Requantized inner = stage.inner();
-    QuantMath.Addition addition = stage.addition();
-    if (!inner.isFinite() || !isTame(addition) || whole(sums.columns) < sums.columns) {
-      stage.writeInTurn(sums, this);
-      return;
-    }
+    int count = inner.isFinite() && isTame(stage.addition()) ? whole(sums.columns) : 0;
     ByteScale scale = inner.scale();
     int first = sums.firstColumn;
     for (int row = 0; row < sums.rows; row++) {
@@ -183,11 +179,14 @@ public final class VectorInt8Kernels implements Int8Kernels {
           sums.offset + row * STRIDE - first,
           stage,
           first,
-          first + sums.columns,
+          first + count,
           inner.offset() + (sums.firstRow + row) * inner.stride(),
           scale.mask(),
           scale.min(),
           stage.isFirst() ? 1 : 0);
+    }
+    if (count < sums.columns) {
+      REST.requantizeAndAdd(sums, stage, count);
     }
   }
 

@@ -188,11 +188,13 @@ class ElementKernelsTest {
 
   @Property(tries = 100)
   void anAdditionInTheOutputStageRoundsTwice(
-      @ForAll @IntRange(min = 1, max = 6) int eights, @ForAll boolean isFirst, @ForAll long seed) {
+      @ForAll @IntRange(min = 1, max = 50) int columns,
+      @ForAll boolean isFirst,
+      @ForAll long seed) {
     Random random = new Random(seed);
     Sums sums = new Sums();
     sums.rows = 1;
-    sums.columns = 8 * eights;
+    sums.columns = columns;
     ByteScale own = Operands.scale(random);
     ByteScale other =
         new ByteScale(0.01f + random.nextFloat(), own.min() + random.nextInt(256), own.signed());
