@@ -27,25 +27,28 @@ final class ProductChoice {
   /** Two fused multiply-adds; for 16-bit sums, two multiplications and two additions. */
   private static final float FUSED_COST = 1.08f;
 
-  private static final float NARROW_COST = 1.45f;
+  private static final float NARROW_COST = 1.5f;
 
   /** A sparse tile's cost for each nonzero value, by its width, and for being called. */
   private static final float SIX_UNITS_COST = 7.5f;
 
   private static final float THREE_UNITS_COST = 5;
-  private static final float SPARSE_CALL = 130;
+  private static final float SPARSE_CALL = 110;
 
   /** Taking one row of a tile to 32-bit sums, with the tile's call and its proof. */
-  private static final float FLOAT_FLUSH = 9;
+  private static final float FLOAT_FLUSH = 10;
 
   private static final float NARROW_FLUSH = 20;
-  private static final float TRIPLE_FLUSH = 24;
+  private static final float TRIPLE_FLUSH = 36;
 
-  /** Widening one activation. All but floats come with their norms. */
+  /** The part of that which takes a unit apart. */
+private static final float SPLIT = 20;
+
+/** Widening one activation. All but floats come with their norms. */
   private static final float FLOAT_WIDENING = 0.3f;
 
   private static final float PAIR_WIDENING = 1;
-  private static final float DOUBLE_WIDENING = 0.8f;
+  private static final float DOUBLE_WIDENING = 1.2f;
   private static final float SPARSE_WIDENING = 1.3f;
 
   /** Widening one channel of the weights under a tile, which all rows share. */
@@ -150,7 +153,7 @@ final class ProductChoice {
       float tiles =
           density * (sixes * SIX_UNITS_COST + threes * THREE_UNITS_COST)
               + (sixes + threes) * SPARSE_CALL / chunk(SPARSE_DEPTH)
-              + units() * TRIPLE_FLUSH / Math.min(reach, (float) weights.taps * weights.channels);
+              + units() * SPLIT / Math.min(reach, (float) weights.taps * weights.channels);
       return penalty(reach, SPARSE_DEPTH) * tiles
           + SPARSE_WIDENING / weights.taps
           + units() * JOINING / rows;

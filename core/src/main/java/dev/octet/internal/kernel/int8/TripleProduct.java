@@ -86,7 +86,7 @@ final class TripleProduct implements BlockProduct {
 
   @Override
   public int width() {
-    return Sums.COLUMNS;
+    return Sums.COLUMNS / 2;
   }
 
   @Override
