@@ -7,4 +7,10 @@ interface BlockProduct {
 
   /** Fills the workspace's sums for the columns at which they are placed. */
   void sum();
+
+  /** Sums those columns and gives them to a stage. */
+  default void write(Sums sums, OutputStage stage, Int8Kernels kernels) {
+    sum();
+    stage.write(sums, kernels);
+  }
 }

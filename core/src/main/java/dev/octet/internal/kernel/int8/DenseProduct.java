@@ -1,5 +1,6 @@
 package dev.octet.internal.kernel.int8;
 
+import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.PackedWeights.roundUp;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
@@ -8,13 +9,10 @@ import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 
 /**
  * Multiplies four rows at a time. Each stretch of depth whose sums provably fit runs in 16 bits,
- * and any other in floats, which hold every sum of up to 64 products exactly.
+ * and any other in floats, a group at a time.
  */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class DenseProduct implements BlockProduct {
-  /** The level at which no proof is tried. */
-  static final int FLOATS_ONLY = -1;
-
   private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(DENSE_DEPTH / GROUP);
 
   private final Workspace space;
@@ -38,7 +36,7 @@ final class DenseProduct implements BlockProduct {
   private int channel;
   private int depth;
   private int firstSlot;
-  private int floatSlot;
+  
   private boolean hasFloatRows;
   private boolean hasFloatPanel;
 
@@ -62,11 +60,7 @@ final class DenseProduct implements BlockProduct {
     paddedRows = roundUp(space.rows, ROWS);
     space.repeatLastRow(paddedRows);
     int chunks = keepsChunks ? weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) : 1;
-    if (level == FLOATS_ONLY) {
-      wide.reserveFloats(chunks * paddedRows);
-    } else {
-      wide.reservePairs(chunks * paddedRows, DENSE_DEPTH);
-    }
+    wide.reservePairs(chunks * paddedRows, DENSE_DEPTH);
     return this;
   }
 
@@ -78,9 +72,7 @@ final class DenseProduct implements BlockProduct {
   @Override
   public void sum() {
     Sums sums = space.sums;
-    if (level != FLOATS_ONLY) {
-      tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
-    }
+    tiles.clear(sums.values, sums.offset, sums.rows, sums.columns);
     firstSlot = 0;
     for (tap = 0; tap < weights.taps; tap++) {
       for (channel = 0; channel < weights.channels; channel += DENSE_DEPTH) {
@@ -96,28 +88,16 @@ final class DenseProduct implements BlockProduct {
   }
 
   private void widenRows() {
-    hasFloatRows = level == FLOATS_ONLY;
-    floatSlot = hasFloatRows ? firstSlot : 0;
-    if (isFirstPass && hasFloatRows) {
-      widenRowsToFloats();
-    } else if (isFirstPass) {
-      int shift = rows.taps()[tap] + channel;
+    hasFloatRows = false;
+if (isFirstPass) {
+int shift = rows.taps()[tap] + channel;
       tiles.widenToPairs(rows, space.starts, shift, depth, wide.select(firstSlot, paddedRows));
     }
-  }
-
-  private void widenRowsToFloats() {
-    int shift = rows.taps()[tap] + channel;
-    tiles.widenToFloats(rows, space.starts, shift, depth, wide.select(floatSlot, paddedRows));
   }
 
   private void multiplyStrip(int column) {
     Strip strip = weights.strips[(space.sums.firstColumn + column) / weights.stripWidth()];
     hasFloatPanel = false;
-    if (level == FLOATS_ONLY) {
-      multiplyFloats(strip, 0, paddedRows, column, 0, depth);
-      return;
-    }
     int first = weights.row(tap, channel);
     tiles.widenStrip(strip, first, depth, space.panel, space.panelOffset);
     int[] limits = strip.limits(rows.isOneSided());
@@ -142,7 +122,7 @@ final class DenseProduct implements BlockProduct {
       int from = group * GROUP;
       int to = Math.min(depth, end * GROUP);
       if (tried < 0) {
-        multiplyFloats(strip, row, ROWS, column, from, to);
+        multiplyFloats(strip, row, column, from, to);
       } else {
         tiles.multiplyNarrow(
             wide.pairs,
@@ -163,34 +143,22 @@ final class DenseProduct implements BlockProduct {
         Math.max(wide.norm(slot + 2, from, to), wide.norm(slot + 3, from, to)));
   }
 
-  private void multiplyFloats(Strip strip, int row, int count, int column, int from, int to) {
+  private void multiplyFloats(Strip strip, int row, int column, int from, int to) {
+    int width = weights.stripWidth() / 2;
     if (!hasFloatRows) {
       wide.reserveFloats(paddedRows);
-      widenRowsToFloats();
+      tiles.widenToFloats(rows, space.starts, rows.taps()[tap] + channel, depth, wide.select(0, paddedRows));
       hasFloatRows = true;
     }
-    if (!hasFloatPanel) {
-      tiles.widenStrip(
-          strip, weights.row(tap, channel), depth, space.floatPanel, space.floatOffset);
-      hasFloatPanel = true;
-    }
-    Sums sums = space.sums;
-    int halfWidth = weights.stripWidth() / 2;
-    // Either way a stretch's sum stays below 2^22: 128 * 255 * 128, or 64 * 255 * 255.
-    int stretch = weights.isWide ? DENSE_DEPTH / 2 : DENSE_DEPTH;
-    for (int half = 0; half < 2 && column + half * halfWidth < sums.columns; half++) {
-      for (int k = from; k < to; k += stretch) {
-        tiles.multiplyFloats(
-            wide.floats,
-            (floatSlot + row) * DENSE_DEPTH + k,
-            count,
-            space.floatPanel,
-            space.floatOffset + (half * DENSE_DEPTH + k) * halfWidth,
-            Math.min(stretch, to - k),
-            sums.values,
-            sums.offset + row * Sums.STRIDE + column + half * halfWidth,
-            level != FLOATS_ONLY || tap + channel + k > 0);
+    for (int half = 0; half < 2; half++) {
+      int panelOffset = space.floatOffset + half * DENSE_DEPTH * width;
+      if (!hasFloatPanel) {
+        tiles.widenHalfStrip(strip, half, weights.row(tap, channel), depth, space.floatPanel, panelOffset);
       }
+      tiles.multiplyFloats(wide.floats, row * FLOAT_PITCH + from, ROWS, space.floatPanel, panelOffset + from * width, to - from, space.floatSums.values, FloatSums.ZEROS, false);
+      space.floatSums.place(0, ROWS, 0, width, width);
+      tiles.addToInts(space.floatSums, space.sums.values, space.sums.offset + row * Sums.STRIDE + column + half * width, false);
     }
+    hasFloatPanel = true;
   }
 }

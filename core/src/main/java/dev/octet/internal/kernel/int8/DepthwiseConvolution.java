@@ -1,5 +1,6 @@
 package dev.octet.internal.kernel.int8;
 
+import org.jspecify.annotations.Nullable;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
@@ -135,8 +136,12 @@ final class DepthwiseConvolution implements Convolution {
       int firstColumn = firstChannel(fromGroup);
       Workspace space = Workspace.of(scratch);
       Sums sums = space.sums;
-      TileKernels tiles = kernels.tiles();
-      int start = rows.start(firstRow);
+FloatSums floatSums = space.floatSums;
+OutputStage.Requantized direct = stage.fromFloats();
+int endColumn = firstChannel(toGroup - 1) + GROUP;
+      // Whole lines follow each other in the output, so one pass takes them all.
+int together = width == x.output ? lines : 1;
+TileKernels tiles = kernels.tiles(); int start = rows.start(firstRow);
       int size = Math.multiplyExact(y.span(lines) * x.stride, pitch);
       // The workspace's panel is aligned, which the tile, being all loads, needs.
       float[] wide =
@@ -148,21 +153,40 @@ final class DepthwiseConvolution implements Convolution {
         widen(start + channel, lines, pixels, wide, space.floatOffset);
         for (int line = 0; line < lines; line++) {
           int from = space.floatOffset + line * y.stride * x.stride * pitch;
-          int to = sums.offset + line * width * Sums.STRIDE + channel - firstColumn;
+          int to = line % together * pixels * GROUP;
           if (tiles == null) {
-            PortableDepthwise.sum(wide, from, pixels, taps, groups[group], sums.values, to);
+            PortableDepthwise.sum(wide, from, pixels, taps, groups[group], floatSums.values, to);
           } else {
-            tiles.depthwise(wide, from, pixels, taps, groups[group], sums.values, to);
+            tiles.depthwise(wide, from, pixels, taps, groups[group], floatSums.values, to);
+          }
+          if ((line + 1) % together == 0) {
+            int first = line + 1 - together;
+            floatSums.place(firstRow + first * x.output, together * pixels, channel, GROUP, GROUP);
+            keep(space, direct, endColumn - channel, first * width * Sums.STRIDE + channel - firstColumn);
           }
         }
       }
-      int columns = firstChannel(toGroup - 1) + GROUP - firstColumn;
-      int offset = sums.offset;
-      for (int line = 0; line < lines; line++, sums.offset += width * Sums.STRIDE) {
-        sums.place(firstRow + line * x.output, pixels, firstColumn, columns);
+int offset = sums.offset;
+      for (int line = 0; direct == null && line < lines; line++, sums.offset += width * Sums.STRIDE) {
+        sums.place(firstRow + line * x.output, pixels, firstColumn, endColumn - firstColumn);
         stage.write(sums, kernels);
       }
       sums.offset = offset;
+    }
+
+    /** Takes lines of sums straight to 8 bits if the stage allows, and else to their place as ints. */
+    private void keep(Workspace space, OutputStage.@Nullable Requantized direct, int room, int place) {
+      TileKernels tiles = kernels.tiles();
+      FloatSums floatSums = space.floatSums;
+      if (direct != null && tiles != null) {
+        tiles.requantize(floatSums, direct, room);
+      } else if (direct != null) {
+        floatSums.requantizePlainly(direct, 0);
+      } else if (tiles != null) {
+        tiles.addToInts(floatSums, space.sums.values, space.sums.offset + place, true);
+      } else {
+        floatSums.storePlainly(space.sums.values, space.sums.offset + place);
+      }
     }
 
     private void widen(int start, int lines, int pixels, float[] wide, int offset) {

@@ -84,8 +84,7 @@ public final class Int8Gemm {
     for (int column = fromColumn; column < toColumn; column += product.width()) {
       int count = Math.min(product.width(), toColumn - column);
       space.sums.place(space.firstRow, space.rows, column, count);
-      product.sum();
-      stage.write(space.sums, kernels);
+      product.write(space.sums, stage, kernels);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.octet.internal.kernel.int8;
 
+import org.jspecify.annotations.Nullable;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.math.QuantMath;
 
@@ -10,7 +11,10 @@ import dev.octet.internal.math.QuantMath;
 public interface OutputStage {
   void write(Sums sums, Int8Kernels kernels);
 
-  /** Stores the sums as they are. */
+  /** Returns this stage if it can take sums that are in floats, and else null. */
+default @Nullable Requantized fromFloats() { return null; }
+
+/** Stores the sums as they are. */
   record Exact(int[] out, int offset, int stride) implements OutputStage {
     @Override
     public void write(Sums sums, Int8Kernels kernels) {
@@ -25,6 +29,7 @@ public interface OutputStage {
    * Stores {@code scale.requantize(sum + bias, multiplier)}.
    *
    * @param isFinite whether every multiplier is, so that no product is NaN
+   * @param takesFloats whether also floats hold every bias exactly
    */
   record Requantized(
       byte[] out,
@@ -33,16 +38,19 @@ public interface OutputStage {
       int[] biases,
       float[] multipliers,
       ByteScale scale,
-      boolean isFinite)
-      implements OutputStage {
+      boolean isFinite, boolean takesFloats) implements OutputStage {
     public static Requantized of(
         byte[] out, int offset, int stride, int[] biases, float[] multipliers, ByteScale scale) {
       boolean isFinite = true;
+boolean isExact = true;
       for (int column = 0; column < stride; column++) {
         isFinite &= Float.isFinite(multipliers[column]);
+isExact &= Math.abs((long) biases[column]) <= FloatProduct.EXACT;
       }
-      return new Requantized(out, offset, stride, biases, multipliers, scale, isFinite);
-    }
+      return new Requantized(out, offset, stride, biases, multipliers, scale, isFinite, isFinite && isExact); }
+
+@Override
+public @Nullable Requantized fromFloats() { return takesFloats ? this : null; }
 
     @Override
     public void write(Sums sums, Int8Kernels kernels) {

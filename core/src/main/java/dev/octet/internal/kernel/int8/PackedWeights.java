@@ -24,7 +24,10 @@ public final class PackedWeights {
   /** Whether some weight is more than 128 from its zero point, so one product may pass 16 bits. */
   final boolean isWide;
 
-  private final float typicalSize;
+  /** A bound on the sum of the sizes of a column's weights. */
+final double greatestTotal;
+
+private final float typicalSize;
   private final float typicalOneSidedSize;
 
   private PackedWeights(WeightMatrix matrix, int taps, int channels, int lanes) {
@@ -37,7 +40,8 @@ public final class PackedWeights {
     Arrays.setAll(strips, strip -> packer.pack(strip * 4 * lanes));
     this.units = new WeightUnit[ceilDiv(columns, unitWidth())];
     Arrays.setAll(units, unit -> WeightUnit.of(strips, 3 * unit, lanes));
-    this.isWide = packer.sawWideWeight();
+    this.greatestTotal = packer.greatestTotal();
+this.isWide = packer.sawWideWeight();
     this.typicalSize = packer.typicalSize(false);
     this.typicalOneSidedSize = packer.typicalSize(true);
   }

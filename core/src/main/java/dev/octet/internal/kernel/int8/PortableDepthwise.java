@@ -24,7 +24,7 @@ final class PortableDepthwise {
   }
 
   static void sum(
-      float[] in, int start, int pixels, int[] taps, float[] weights, int[] sums, int offset) {
+      float[] in, int start, int pixels, int[] taps, float[] weights, float[] sums, int offset) {
     for (int pixel = 0; pixel < pixels; pixel += PIXELS) {
       for (int channel = 0; channel < GROUP; channel++) {
         sumTile(
@@ -33,21 +33,20 @@ final class PortableDepthwise {
             taps,
             weights,
             channel,
-            sums,
-            offset + pixel * Sums.STRIDE + channel);
+            sums, offset + pixel * GROUP + channel);
       }
     }
   }
 
   private static void sumTile(
-      float[] in, int start, int[] taps, float[] weights, int channel, int[] sums, int offset) {
-    float s0 = ROUNDER;
-    float s1 = ROUNDER;
-    float s2 = ROUNDER;
-    float s3 = ROUNDER;
-    float s4 = ROUNDER;
-    float s5 = ROUNDER;
-    float s6 = ROUNDER;
+      float[] in, int start, int[] taps, float[] weights, int channel, float[] sums, int offset) {
+    float s0 = 0;
+    float s1 = 0;
+    float s2 = 0;
+    float s3 = 0;
+    float s4 = 0;
+    float s5 = 0;
+    float s6 = 0;
     for (int tap = 0; tap < taps.length; tap++) {
       float w = weights[tap * GROUP + channel];
       int at = start + taps[tap];
@@ -59,12 +58,12 @@ final class PortableDepthwise {
       s4 += w * in[at + 4 * GROUP];
       s5 += w * in[at + 5 * GROUP];
     }
-    sums[offset] = Float.floatToRawIntBits(s0) - ROUNDER_BITS;
-    sums[offset + Sums.STRIDE] = Float.floatToRawIntBits(s1) - ROUNDER_BITS;
-    sums[offset + 2 * Sums.STRIDE] = Float.floatToRawIntBits(s2) - ROUNDER_BITS;
-    sums[offset + 3 * Sums.STRIDE] = Float.floatToRawIntBits(s3) - ROUNDER_BITS;
-    sums[offset + 4 * Sums.STRIDE] = Float.floatToRawIntBits(s4) - ROUNDER_BITS;
-    sums[offset + 5 * Sums.STRIDE] = Float.floatToRawIntBits(s5) - ROUNDER_BITS;
-    sums[offset + 6 * Sums.STRIDE] = Float.floatToRawIntBits(s6) - ROUNDER_BITS;
+    sums[offset] = s0;
+    sums[offset + GROUP] = s1;
+    sums[offset + 2 * GROUP] = s2;
+    sums[offset + 3 * GROUP] = s3;
+    sums[offset + 4 * GROUP] = s4;
+    sums[offset + 5 * GROUP] = s5;
+    sums[offset + 6 * GROUP] = s6;
   }
 }

@@ -15,7 +15,7 @@ public final class PortableInt8Kernels implements Int8Kernels {
   public static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
 
   /** {@link QuantMath#round} to eight bits, in a third of the time. */
-  private static byte round(float steps, int zeroPoint, int least) {
+  static byte round(float steps, int zeroPoint, int least) {
     int bits = Float.isNaN(steps) ? 0 : Float.floatToRawIntBits(steps + ROUNDER);
     int low = ROUNDER_BITS + least - zeroPoint;
     return (byte) (Math.min(Math.max(bits, low), low + 0xFF) + zeroPoint);

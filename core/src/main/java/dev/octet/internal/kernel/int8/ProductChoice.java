@@ -36,7 +36,7 @@ final class ProductChoice {
   private static final float SPARSE_CALL = 110;
 
   /** Taking one row of a tile to 32-bit sums, with the tile's call and its proof. */
-  private static final float FLOAT_FLUSH = 10;
+  private static final float FLOAT_FLUSH = 5;
 
   private static final float NARROW_FLUSH = 20;
   private static final float TRIPLE_FLUSH = 36;
@@ -102,7 +102,7 @@ private static final float SPLIT = 20;
       case SPARSE -> space.sparse.start(tiles.triples(), rows, weights);
       case NARROW ->
           space.dense.start(tiles, rows, weights, columns, DenseProduct.levelFor(provable));
-      case FLOATS -> space.dense.start(tiles, rows, weights, columns, DenseProduct.FLOATS_ONLY);
+      case FLOATS -> space.floats.start(tiles, rows, weights);
       default ->
           space.triple.start(tiles.triples(), rows, weights, columns, TripleProduct.spanFor(reach));
     };

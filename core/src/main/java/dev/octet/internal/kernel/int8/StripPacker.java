@@ -17,7 +17,9 @@ final class StripPacker {
   private static final long SQUARED_RANGE = (long) Short.MAX_VALUE * Short.MAX_VALUE;
   private static final int UNSIGNED_OFFSET = 128;
 
-  /** Blocks of two groups stand for the weights' typical size. */
+  private static final int ROOT = 1;
+
+/** Blocks of two groups stand for the weights' typical size. */
   private static final int TYPICAL_LEVEL = 1;
 
   private final WeightMatrix matrix;
@@ -32,7 +34,11 @@ final class StripPacker {
 
   private final int[][] negative;
 
-  private int largestSquare;
+  /** For each column of the current strip, the sum of its squares. */
+private final long[] squares;
+
+private long greatestSquares;
+private int largestSquare;
   private long typicalSquares;
   private long typicalOneSidedSquares;
   private long packedDepth;
@@ -45,7 +51,8 @@ final class StripPacker {
     this.width = 4 * lanes;
     this.positions = new int[width];
     Arrays.setAll(positions, column -> Strip.position(column, lanes));
-    this.positive = new int[BLOCKS][width];
+    this.squares = new long[width];
+this.positive = new int[BLOCKS][width];
     this.negative = new int[BLOCKS][width];
   }
 
@@ -59,7 +66,8 @@ final class StripPacker {
             new int[limitCount],
             new int[limitCount]);
     int columns = Math.min(width, matrix.columns() - firstColumn);
-    int tree = 0;
+    Arrays.fill(squares, 0);
+int tree = 0;
     for (int tap = 0; tap < taps; tap++) {
       for (int channel = 0; channel < channels; channel += DENSE_DEPTH, tree += BLOCKS) {
         int depth = Math.min(DENSE_DEPTH, channels - channel);
@@ -68,13 +76,22 @@ final class StripPacker {
           packColumn(strip, target, tap * channels + channel, depth, firstColumn, column);
         }
         deriveLimits(strip, tree, columns);
+for (int column = 0; column < columns; column++) {
+squares[column] += positive[ROOT][column] + negative[ROOT][column];
+greatestSquares = Math.max(greatestSquares, squares[column]);
+}
       }
     }
     packedDepth += (long) taps * channels;
     return strip;
   }
 
-  boolean sawWideWeight() {
+  /** By Cauchy-Schwarz, sizes add up to at most their norm times the root of their count. */
+double greatestTotal() {
+return Math.ceil(Math.sqrt((double) greatestSquares * taps * channels));
+}
+
+boolean sawWideWeight() {
     return largestSquare > Byte.MIN_VALUE * Byte.MIN_VALUE;
   }
 

@@ -18,7 +18,10 @@ public interface TileKernels {
   /** The depth of a dense panel, and the distance between rows widened for it. */
   int DENSE_DEPTH = 128;
 
-  /** The pixels of a depthwise tile. Seven divides the usual image sizes. */
+  /** The distance between rows of floats; the spare cache line spreads them over the cache. */
+int FLOAT_PITCH = DENSE_DEPTH + GROUP;
+
+/** The pixels of a depthwise tile. Seven divides the usual image sizes. */
   int PIXELS = 7;
 
   /** Returns the ints in one vector. */
@@ -35,10 +38,10 @@ public interface TileKernels {
   /** Writes some rows of a strip as a panel. */
   void widenStrip(Strip strip, int first, int depth, short[] panel, int offset);
 
-  /** Writes the two halves of a strip as two panels, {@link #DENSE_DEPTH} rows apart. */
-  void widenStrip(Strip strip, int first, int depth, float[] panel, int offset);
+  /** Writes some rows of half a strip as a panel of floats. */
+void widenHalfStrip(Strip strip, int half, int first, int depth, float[] panel, int offset);
 
-  /** Zeroes a block of sums, in whole vectors. */
+/** Zeroes a block of sums, in whole vectors. */
   void clear(int[] sums, int offset, int rows, int columns);
 
   /** Zeroes pairs of vectors, to find by timing where they are aligned. */
@@ -51,21 +54,22 @@ public interface TileKernels {
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset);
 
   /**
-   * Multiplies rows, in fours, by half a strip in floats. Every sum must be below 2^22 in
-   * magnitude.
+   * Multiplies rows, in fours, by half a strip in floats, into adjacent rows of sums.
    *
-   * @param adds whether to add to the sums that are there, rather than replace them
+   * @param zeros where a tile's worth of zeros lies among the sums
+   * @param carries whether to add to the sums that are there, rather than replace them
    */
-  void multiplyFloats(
-      float[] floats,
-      int row,
-      int rows,
-      float[] panel,
-      int panelOffset,
-      int depth,
-      int[] sums,
-      int offset,
-      boolean adds);
+  void multiplyFloats(float[] floats, int row, int rows, float[] panel, int panelOffset, int depth, float[] sums, int zeros, boolean carries);
+
+  /** Adds sums, each below 2^22 in magnitude, to 32-bit ones, in whole vectors. */
+  void addToInts(FloatSums from, int[] sums, int offset, boolean replaces);
+
+  /**
+   * Takes sums to 8 bits, for a stage that {@link OutputStage.Requantized#takesFloats}.
+   *
+   * @param room the columns from the first on that this thread has yet to write
+   */
+  void requantize(FloatSums sums, OutputStage.Requantized stage, int room);
 
   /**
    * Multiplies one row by up to a dense depth of a strip's bytes, leaving out their zero points.
@@ -78,10 +82,10 @@ public interface TileKernels {
 
   /**
    * Stores the sums of {@link #GROUP} channels for a run of widened pixels, rounded up to whole
-   * tiles. Every sum must be below 2^22 in magnitude.
+   * tiles, one pixel after another.
    *
    * @param taps where each tap lies from a pixel's first
    */
   void depthwise(
-      float[] in, int start, int pixels, int[] taps, float[] weights, int[] sums, int offset);
+      float[] in, int start, int pixels, int[] taps, float[] weights, float[] sums, int offset);
 }

@@ -86,7 +86,7 @@ final class TripleProduct implements BlockProduct {
 
   @Override
   public int width() {
-    return Sums.COLUMNS / 2;
+    return Sums.COLUMNS;
   }
 
   @Override

@@ -42,9 +42,8 @@ public final class WideRows {
   }
 
   void reserveFloats(int slotCount) {
-    depth = TileKernels.DENSE_DEPTH;
-    if (floats.length < slotCount * depth) {
-      floats = new float[slotCount * depth];
+    if (floats.length < slotCount * TileKernels.FLOAT_PITCH) {
+floats = new float[slotCount * TileKernels.FLOAT_PITCH];
     }
   }
 

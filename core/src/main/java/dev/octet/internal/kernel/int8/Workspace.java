@@ -17,10 +17,11 @@ final class Workspace {
   private static final int PROBE_BYTES = 8192;
 
   final Sums sums = new Sums();
-  final WideRows wide = new WideRows();
+  final FloatSums floatSums = new FloatSums();
+final WideRows wide = new WideRows();
   final short[] panel = new short[PANEL_SIZE + Alignment.SLACK_BYTES / Short.BYTES];
-  final float[] floatPanel = new float[PANEL_SIZE + Alignment.SLACK_BYTES / Float.BYTES];
-  final double[] doublePanel = new double[(PANEL_SIZE + Alignment.SLACK_BYTES) / 2];
+  final float[] floatPanel = new float[PANEL_SIZE + WIDEST_STRIP + Alignment.SLACK_BYTES / Float.BYTES];
+  final double[] doublePanel = new double[PANEL_SIZE / 2 + WIDEST_STRIP];
   final JoinedSums joined = new JoinedSums(sums);
   int doubleOffset;
   int panelOffset;
@@ -33,7 +34,8 @@ final class Workspace {
   int rows;
 
   final DenseProduct dense = new DenseProduct(this);
-  final TripleProduct triple = new TripleProduct(this);
+  final FloatProduct floats = new FloatProduct(this);
+final TripleProduct triple = new TripleProduct(this);
   final DirectProduct direct = new DirectProduct(this);
   final SparseProduct sparse = new SparseProduct(this);
   final PortableProduct portable = new PortableProduct(this);

@@ -16,11 +16,11 @@ final class DepthwiseTiles {
   private DepthwiseTiles() {}
 
   static void sum(
-      float[] in, int start, int[] taps, float[] weights, int lane, int[] sums, int offset) {
+      float[] in, int start, int[] taps, float[] weights, int lane, float[] sums, int offset) {
     if (Drill.isEmpty(taps.length)) {
       return;
     }
-    FloatVector s0 = FLOAT.cast(FloatVector.broadcast(FLOATS, ROUNDER));
+    FloatVector s0 = FLOAT.cast(FloatVector.zero(FLOATS));
     FloatVector s1 = s0;
     FloatVector s2 = s0;
     FloatVector s3 = s0;
@@ -38,22 +38,12 @@ final class DepthwiseTiles {
       s5 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 5 * GROUP)), s5);
       s6 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 6 * GROUP)), s6);
     }
-    INT.cast(FLOAT.cast(s0).reinterpretAsInts()).sub(ROUNDER_BITS).intoArray(sums, offset);
-    INT.cast(FLOAT.cast(s1).reinterpretAsInts()).sub(ROUNDER_BITS).intoArray(sums, offset + STRIDE);
-    INT.cast(FLOAT.cast(s2).reinterpretAsInts())
-        .sub(ROUNDER_BITS)
-        .intoArray(sums, offset + 2 * STRIDE);
-    INT.cast(FLOAT.cast(s3).reinterpretAsInts())
-        .sub(ROUNDER_BITS)
-        .intoArray(sums, offset + 3 * STRIDE);
-    INT.cast(FLOAT.cast(s4).reinterpretAsInts())
-        .sub(ROUNDER_BITS)
-        .intoArray(sums, offset + 4 * STRIDE);
-    INT.cast(FLOAT.cast(s5).reinterpretAsInts())
-        .sub(ROUNDER_BITS)
-        .intoArray(sums, offset + 5 * STRIDE);
-    INT.cast(FLOAT.cast(s6).reinterpretAsInts())
-        .sub(ROUNDER_BITS)
-        .intoArray(sums, offset + 6 * STRIDE);
-  }
+FLOAT.cast(s0).intoArray(sums, offset);
+FLOAT.cast(s1).intoArray(sums, offset + GROUP);
+FLOAT.cast(s2).intoArray(sums, offset + 2 * GROUP);
+FLOAT.cast(s3).intoArray(sums, offset + 3 * GROUP);
+FLOAT.cast(s4).intoArray(sums, offset + 4 * GROUP);
+FLOAT.cast(s5).intoArray(sums, offset + 5 * GROUP);
+FLOAT.cast(s6).intoArray(sums, offset + 6 * GROUP);
+}
 }

@@ -1,5 +1,6 @@
 package dev.octet.internal.vector.int8;
 
+import dev.octet.internal.kernel.int8.FloatSums;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
@@ -23,7 +24,8 @@ public final class Int8Drills {
   private static final ByteScale SCALE = new ByteScale(1, 0, false);
 
   private final VectorTriples triples = new VectorTriples();
-  private final VectorTiles tiles = new VectorTiles();
+  private final FloatSums floatSums = new FloatSums();
+private final VectorTiles tiles = new VectorTiles();
   private final byte[] bytes = new byte[SIZE];
   private final short[] shorts = new short[SIZE];
   private final int[] ints = new int[SIZE];
@@ -243,15 +245,15 @@ public final class Int8Drills {
             "tile of floats",
             trips -> {
               for (int n : trips) {
-                DenseTiles.multiplyFloats(floats, 0, floats, 0, n, ints, 0);
+                FloatTile.multiply(floats, 0, floats, 0, 5 * n, floats, 0, 0);
               }
             }),
         new Drill(
             Use.OTHER_METHODS,
-            "add rows of sums",
+            "floats to ints",
             trips -> {
               for (int n : trips) {
-                DenseTiles.addRows(ints, 0, 0, n);
+                FloatTile.addToInts(floats, 0, 0, n, ints, 0, 0);
               }
             }));
   }
@@ -306,9 +308,8 @@ public final class Int8Drills {
                 ByteLoops.requantizeAndAdd(zeros, 0, added, 0, n * LANES, 0, -1, 0, 0);
               }
             }),
-        new Drill(
-            Use.INTEGERS_TO_BYTES,
-            "maximum",
+        new Drill(Use.INTEGERS_TO_BYTES, "requantize floats", trips -> { for (int n : trips) { ByteLoops.requantizeFloats(floatSums, 0, n, LANES, added.inner(), 0, 0, 0); } }),
+new Drill(Use.INTEGERS_TO_BYTES, "maximum",
             trips -> {
               for (int n : trips) {
                 ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
@@ -319,8 +320,6 @@ public final class Int8Drills {
             "depthwise tile",
             trips -> {
               for (int n : trips) {
-                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, ints, 0);
-              }
-            }));
+                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, floats, 0); } }));
   }
 }

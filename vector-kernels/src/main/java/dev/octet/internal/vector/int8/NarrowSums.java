@@ -22,7 +22,7 @@ final class NarrowSums {
 
   private NarrowSums() {}
 
-  /** Returns room for a tile, aligned like the sums at the offset. */
+  /** Returns room for eight vectors, aligned like the sums at the offset. */
   static int spill(int[] sums, int offset) {
     int first = sums.length - Sums.SPARE;
     return first + ((offset - first) & (LINE - 1));

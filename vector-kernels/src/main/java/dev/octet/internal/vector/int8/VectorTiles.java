@@ -1,5 +1,10 @@
 package dev.octet.internal.vector.int8;
 
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.kernel.int8.FloatSums;
+import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
+import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
@@ -52,12 +57,11 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void widenStrip(Strip strip, int first, int depth, float[] panel, int offset) {
-    Widening.halfStrip(strip, 0, first, depth, panel, offset);
-    Widening.halfStrip(strip, 1, first, depth, panel, offset + DENSE_DEPTH * SHORT_LANES);
-  }
+  public void widenHalfStrip(Strip strip, int half, int first, int depth, float[] panel, int offset) {
+Widening.halfStrip(strip, half, first, depth, panel, offset);
+}
 
-  @Override
+@Override
   public void clear(int[] sums, int offset, int rows, int columns) {
     NarrowSums.clear(sums, offset, rows, columns);
   }
@@ -95,24 +99,32 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void multiplyFloats(
-      float[] floats,
-      int row,
-      int rows,
-      float[] panel,
-      int panelOffset,
-      int depth,
-      int[] sums,
-      int offset,
-      boolean adds) {
-    int spill = NarrowSums.spill(sums, offset);
+  public void multiplyFloats(float[] floats, int row, int rows, float[] panel, int panelOffset, int depth, float[] sums, int zeros, boolean carries) {
     for (int i = 0; i < rows; i += ROWS) {
-      int target = offset + i * STRIDE;
-      DenseTiles.multiplyFloats(
-          floats, row + i * DENSE_DEPTH, panel, panelOffset, depth, sums, adds ? spill : target);
-      if (adds) {
-        DenseTiles.addRows(sums, spill, target, ROWS);
-      }
+      int offset = i * SHORT_LANES;
+      FloatTile.multiply(floats, row + i * FLOAT_PITCH, panel, panelOffset, depth, sums, carries ? offset : zeros, offset);
+    }
+  }
+
+  @Override
+  public void addToInts(FloatSums from, int[] sums, int offset, boolean replaces) {
+    for (int column = 0; column < from.columns; column += LANES) {
+      FloatTile.addToInts(from.values, column, from.pitch, from.rows, sums, offset + column, replaces ? 0 : -1);
+    }
+  }
+
+  @Override
+  public void requantize(FloatSums sums, OutputStage.Requantized stage, int room) {
+    int count = Math.min(sums.columns, Math.max(0, room - OVERREAD)) & -LANES;
+    ByteScale scale = stage.scale();
+    for (int left = 0; left < count; left += 2 * LANES) {
+      int column = sums.firstColumn + left;
+      ByteLoops.requantizeFloats(
+          sums, left, sums.rows, Math.min(LANES, count - LANES - left), stage, scale.zeroPoint(), scale.min(),
+          stage.offset() + sums.firstRow * stage.stride() + column);
+    }
+    if (count < sums.columns) {
+      sums.requantizePlainly(stage, count);
     }
   }
 
@@ -131,11 +143,11 @@ final class VectorTiles implements TileKernels {
 
   @Override
   public void depthwise(
-      float[] in, int start, int pixels, int[] taps, float[] weights, int[] sums, int offset) {
+      float[] in, int start, int pixels, int[] taps, float[] weights, float[] sums, int offset) {
     for (int pixel = 0; pixel < pixels; pixel += PIXELS) {
       for (int lane = 0; lane < GROUP; lane += LANES) {
         int from = start + pixel * GROUP + lane;
-        DepthwiseTiles.sum(in, from, taps, weights, lane, sums, offset + pixel * STRIDE + lane);
+        DepthwiseTiles.sum(in, from, taps, weights, lane, sums, offset + pixel * GROUP + lane);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.BRIDGE;
@@ -105,7 +106,7 @@ final class Widening {
     for (int i = 0; i < target.slots; i++) {
       byte[] data = target.readable(source.data(), starts[i] + shift, channels);
       int start = data == target.spare ? 0 : starts[i] + shift;
-      int offset = (target.firstSlot + i) * DENSE_DEPTH;
+      int offset = (target.firstSlot + i) * FLOAT_PITCH;
       toFloats(data, start, GROUP, padded / GROUP, mask, zeroPoint, target.floats, offset);
     }
   }

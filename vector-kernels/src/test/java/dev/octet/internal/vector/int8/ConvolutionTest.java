@@ -155,12 +155,25 @@ class ConvolutionTest {
     Convolution.Filters filters =
         new Convolution.Filters(weights, signed, zeroPoints, groups, own, window.kernel());
     int[] expected = reference(window, images, scale, filters);
+    // Half of the time the biases are beyond what floats hold exactly.
+    int[] biases = random.ints(outputs).map(random.nextBoolean() ? bias -> bias >> 18 : bias -> bias >> 5).toArray();
+    float[] multipliers = new float[outputs];
+    byte[] requantized = new byte[expected.length];
+    for (int i = 0; i < expected.length; i++) {
+      int column = i % outputs;
+      multipliers[column] = 50f / (1 + Math.abs((float) expected[column] + biases[column]));
+      requantized[i] = scale.requantize(expected[i] + biases[column], multipliers[column]);
+    }
     Operands.withEveryMethod(
         (kernels, method) -> {
           int[] sums = new int[expected.length];
           Convolution.pack(kernels, filters, window.strides())
               .run(images, scale, window, new OutputStage.Exact(sums, 0, outputs), WORKERS);
           assertThat(sums).as(method).isEqualTo(expected);
+          byte[] bytes = new byte[expected.length];
+          Convolution.pack(kernels, filters, window.strides())
+              .run(images, scale, window, OutputStage.Requantized.of(bytes, 0, outputs, biases, multipliers, scale), WORKERS);
+          assertThat(bytes).as(method).isEqualTo(requantized);
         });
   }
 
