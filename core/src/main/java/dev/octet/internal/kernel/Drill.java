@@ -1,5 +1,7 @@
 package dev.octet.internal.kernel;
 
+import java.lang.invoke.VarHandle;
+import java.util.Locale;
 import java.util.function.Consumer;
 
 /**
@@ -14,9 +16,6 @@ import java.util.function.Consumer;
  *     over the numbers is the drill's own, or the JIT would compile a shared caller instead
  */
 public record Drill(Use use, String name, Consumer<int[]> calls) {
-  @SuppressWarnings("UnusedVariable") // The write keeps the JIT from merging the paths of isEmpty.
-  private static int emptyCalls;
-
   /**
    * The test with which every kernel begins.
    *
@@ -30,9 +29,10 @@ public record Drill(Use use, String name, Consumer<int[]> calls) {
     }
     if (size < 0) {
       throw new IllegalArgumentException(
-          "a kernel was given a size of ".concat(String.valueOf(size)));
+          String.format(Locale.ROOT, "a kernel was given a size of %d", size));
     }
-    emptyCalls++;
+    // A fence costs next to nothing, and keeps the JIT from folding the paths into a flag.
+    VarHandle.acquireFence();
     return true;
   }
 

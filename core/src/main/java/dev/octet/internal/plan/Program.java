@@ -110,8 +110,8 @@ public final class Program implements AutoCloseable {
       Map<String, NdArray> inputs, @Nullable Observer observer, @Nullable Duration timeLimit) {
     Run run =
         Objects.requireNonNullElseGet(
-            idle.pollFirst(), () -> new Run(pool, settings.target().limits()));
-    warmUp.beforeRun();
+            idle.pollFirst(), () -> new Run(pool, settings.target().limits(), warmUp));
+
     long startNanos = System.nanoTime();
     pool.enter();
     try {

@@ -24,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class Run implements Execution {
   private final Workers workers;
   private final Limits limits;
+  private final WarmUp warmUp;
   private final IdentityHashMap<CompiledGraph, Arena> arenas = new IdentityHashMap<>();
   private final Deque<CompiledNode> evaluating = new ArrayDeque<>();
   private @Nullable Observer observer;
   private long trips;
   private long heldBytes;
 
-  Run(ThreadPool pool, Limits limits) {
+  Run(ThreadPool pool, Limits limits, WarmUp warmUp) {
+    this.warmUp = warmUp;
     this.workers = new Workers(pool);
     this.limits = limits;
   }
@@ -43,6 +45,7 @@ final class Run implements Execution {
     observer = watcher;
     trips = 0;
     workers.start(timeLimit);
+    warmUp.beforeRun(timeLimit);
     try {
       return execute(graph, inputs);
     } finally {

@@ -6,6 +6,7 @@ import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.DrillRunner;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.int8.ProductMethod;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +17,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -60,18 +62,22 @@ final class WarmUp {
   }
 
   /**
-   * Waits for the kernels if they are being warmed. An interruption is left for the run to find.
+   * Waits for the kernels if they are being warmed, but for at most half of a time limit. An
+   * interruption is left for the run to find.
    */
-  void beforeRun() {
+  void beforeRun(@Nullable Duration timeLimit) {
     CompletableFuture<Void> awaited = done;
-    if (awaited != null) {
-      try {
-        awaited.get();
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      } catch (ExecutionException e) {
-        throw new IllegalStateException("a kernel's drill failed", e);
-      }
+    if (awaited == null || awaited.isDone()) {
+      return;
+    }
+    try {
+      awaited.get(
+          timeLimit == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeLimit) / 2,
+          TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException e) {
+      System.getLogger("dev.octet").log(System.Logger.Level.DEBUG, "Running with cold kernels", e);
     }
   }
 
@@ -87,13 +93,14 @@ final class WarmUp {
             uses.stream().map(this::begin).toArray(CompletableFuture<?>[]::new));
     if (uses.contains(Use.INTEGER_PRODUCTS)) {
       // Products can do without these, and so no run waits for them.
-      BEGUN.computeIfAbsent(
-          Use.OTHER_METHODS,
-          use -> {
-            ProductMethod.prefer(ProductMethod.TRIPLES);
-            return queue(use).whenComplete((result, failure) -> ProductMethod.prefer(null));
-          });
+      BEGUN.computeIfAbsent(Use.OTHER_METHODS, this::queueWhileRestricted);
     }
+  }
+
+  private CompletableFuture<Void> queueWhileRestricted(Use use) {
+    CompletableFuture<Void> warmed = queue(use);
+    ProductMethod.restrictToTriples(true);
+    return warmed.whenComplete((result, failure) -> ProductMethod.restrictToTriples(false));
   }
 
   private CompletableFuture<Void> begin(Use use) {

@@ -1,9 +1,9 @@
 package dev.octet.internal.kernel.int8;
 
-import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.PackedWeights.roundUp;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 
@@ -36,7 +36,7 @@ final class DenseProduct implements BlockProduct {
   private int channel;
   private int depth;
   private int firstSlot;
-  
+
   private boolean hasFloatRows;
   private boolean hasFloatPanel;
 
@@ -89,8 +89,8 @@ final class DenseProduct implements BlockProduct {
 
   private void widenRows() {
     hasFloatRows = false;
-if (isFirstPass) {
-int shift = rows.taps()[tap] + channel;
+    if (isFirstPass) {
+      int shift = rows.taps()[tap] + channel;
       tiles.widenToPairs(rows, space.starts, shift, depth, wide.select(firstSlot, paddedRows));
     }
   }
@@ -147,17 +147,32 @@ int shift = rows.taps()[tap] + channel;
     int width = weights.stripWidth() / 2;
     if (!hasFloatRows) {
       wide.reserveFloats(paddedRows);
-      tiles.widenToFloats(rows, space.starts, rows.taps()[tap] + channel, depth, wide.select(0, paddedRows));
+      tiles.widenToFloats(
+          rows, space.starts, rows.taps()[tap] + channel, depth, wide.select(0, paddedRows));
       hasFloatRows = true;
     }
     for (int half = 0; half < 2; half++) {
       int panelOffset = space.floatOffset + half * DENSE_DEPTH * width;
       if (!hasFloatPanel) {
-        tiles.widenHalfStrip(strip, half, weights.row(tap, channel), depth, space.floatPanel, panelOffset);
+        tiles.widenHalfStrip(
+            strip, half, weights.row(tap, channel), depth, space.floatPanel, panelOffset);
       }
-      tiles.multiplyFloats(wide.floats, row * FLOAT_PITCH + from, ROWS, space.floatPanel, panelOffset + from * width, to - from, space.floatSums.values, FloatSums.ZEROS, false);
+      tiles.multiplyFloats(
+          wide.floats,
+          row * FLOAT_PITCH + from,
+          ROWS,
+          space.floatPanel,
+          panelOffset + from * width,
+          to - from,
+          space.floatSums.values,
+          FloatSums.ZEROS,
+          false);
       space.floatSums.place(0, ROWS, 0, width, width);
-      tiles.addToInts(space.floatSums, space.sums.values, space.sums.offset + row * Sums.STRIDE + column + half * width, false);
+      tiles.addToInts(
+          space.floatSums,
+          space.sums.values,
+          space.sums.offset + row * Sums.STRIDE + column + half * width,
+          false);
     }
     hasFloatPanel = true;
   }

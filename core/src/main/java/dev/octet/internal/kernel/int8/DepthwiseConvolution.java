@@ -1,6 +1,5 @@
 package dev.octet.internal.kernel.int8;
 
-import org.jspecify.annotations.Nullable;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
@@ -9,6 +8,7 @@ import dev.octet.internal.kernel.Scratch;
 import dev.octet.internal.kernel.Workers;
 import dev.octet.internal.math.ByteScale;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A convolution with one filter for each channel, over one or two axes.
@@ -136,12 +136,13 @@ final class DepthwiseConvolution implements Convolution {
       int firstColumn = firstChannel(fromGroup);
       Workspace space = Workspace.of(scratch);
       Sums sums = space.sums;
-FloatSums floatSums = space.floatSums;
-OutputStage.Requantized direct = stage.fromFloats();
-int endColumn = firstChannel(toGroup - 1) + GROUP;
+      FloatSums floatSums = space.floatSums;
+      OutputStage.Requantized direct = stage.fromFloats();
+      int endColumn = firstChannel(toGroup - 1) + GROUP;
       // Whole lines follow each other in the output, so one pass takes them all.
-int together = width == x.output ? lines : 1;
-TileKernels tiles = kernels.tiles(); int start = rows.start(firstRow);
+      int together = width == x.output ? lines : 1;
+      TileKernels tiles = kernels.tiles();
+      int start = rows.start(firstRow);
       int size = Math.multiplyExact(y.span(lines) * x.stride, pitch);
       // The workspace's panel is aligned, which the tile, being all loads, needs.
       float[] wide =
@@ -162,20 +163,29 @@ TileKernels tiles = kernels.tiles(); int start = rows.start(firstRow);
           if ((line + 1) % together == 0) {
             int first = line + 1 - together;
             floatSums.place(firstRow + first * x.output, together * pixels, channel, GROUP, GROUP);
-            keep(space, direct, endColumn - channel, first * width * Sums.STRIDE + channel - firstColumn);
+            keep(
+                space,
+                direct,
+                endColumn - channel,
+                first * width * Sums.STRIDE + channel - firstColumn);
           }
         }
       }
-int offset = sums.offset;
-      for (int line = 0; direct == null && line < lines; line++, sums.offset += width * Sums.STRIDE) {
+      int offset = sums.offset;
+      for (int line = 0;
+          direct == null && line < lines;
+          line++, sums.offset += width * Sums.STRIDE) {
         sums.place(firstRow + line * x.output, pixels, firstColumn, endColumn - firstColumn);
         stage.write(sums, kernels);
       }
       sums.offset = offset;
     }
 
-    /** Takes lines of sums straight to 8 bits if the stage allows, and else to their place as ints. */
-    private void keep(Workspace space, OutputStage.@Nullable Requantized direct, int room, int place) {
+    /**
+     * Takes lines of sums straight to 8 bits if the stage allows, and else to their place as ints.
+     */
+    private void keep(
+        Workspace space, OutputStage.@Nullable Requantized direct, int room, int place) {
       TileKernels tiles = kernels.tiles();
       FloatSums floatSums = space.floatSums;
       if (direct != null && tiles != null) {

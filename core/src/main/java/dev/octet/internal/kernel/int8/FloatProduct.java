@@ -1,15 +1,16 @@
 package dev.octet.internal.kernel.int8;
 
-import dev.octet.internal.math.ByteScale;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.PackedWeights.roundUp;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
-import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
+import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
+
+import dev.octet.internal.math.ByteScale;
 
 /**
- * Multiplies four rows at a time in floats, which needs no proof. Where the weights are small enough
- * for floats to hold whole sums, those go to 8 bits without ever being ints.
+ * Multiplies four rows at a time in floats, which needs no proof. Where the weights are small
+ * enough for floats to hold whole sums, those go to 8 bits without ever being ints.
  */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class FloatProduct implements BlockProduct {
@@ -44,9 +45,12 @@ final class FloatProduct implements BlockProduct {
     wide.reserveFloats(weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) * paddedRows);
     int slot = 0;
     for (int tap : rows.taps()) {
-      for (int channel = 0; channel < weights.channels; channel += DENSE_DEPTH, slot += paddedRows) {
+      for (int channel = 0;
+          channel < weights.channels;
+          channel += DENSE_DEPTH, slot += paddedRows) {
         int depth = Math.min(DENSE_DEPTH, weights.channels - channel);
-        tiles.widenToFloats(rows, space.starts, tap + channel, depth, wide.select(slot, paddedRows));
+        tiles.widenToFloats(
+            rows, space.starts, tap + channel, depth, wide.select(slot, paddedRows));
       }
     }
     return this;
@@ -77,7 +81,6 @@ final class FloatProduct implements BlockProduct {
       multiplyHalfStrip(column, false);
       tiles.requantize(floatSums, direct, sums.columns - column);
     }
-    
   }
 
   /** Leaves the result in the sums of floats, or if it converts, in those of ints. */
@@ -85,18 +88,38 @@ final class FloatProduct implements BlockProduct {
     Sums sums = space.sums;
     int width = weights.stripWidth() / 2;
     int half = (sums.firstColumn + column) / width;
-    floatSums.place(sums.firstRow, sums.rows, sums.firstColumn + column, Math.min(width, sums.columns - column), width);
+    floatSums.place(
+        sums.firstRow,
+        sums.rows,
+        sums.firstColumn + column,
+        Math.min(width, sums.columns - column),
+        width);
     int stretch = converts ? convertibleDepth(weights) : DENSE_DEPTH;
     int slot = 0;
     for (int tap = 0; tap < weights.taps; tap++) {
-      for (int channel = 0; channel < weights.channels; channel += DENSE_DEPTH, slot += paddedRows) {
+      for (int channel = 0;
+          channel < weights.channels;
+          channel += DENSE_DEPTH, slot += paddedRows) {
         int depth = Math.min(DENSE_DEPTH, weights.channels - channel);
-        tiles.widenHalfStrip(weights.strips[half >> 1], half & 1, weights.row(tap, channel), depth, space.floatPanel, space.floatOffset);
+        tiles.widenHalfStrip(
+            weights.strips[half >> 1],
+            half & 1,
+            weights.row(tap, channel),
+            depth,
+            space.floatPanel,
+            space.floatOffset);
         for (int k = 0; k < depth; k += stretch) {
           boolean isFirst = slot + k == 0;
           tiles.multiplyFloats(
-              wide.floats, slot * FLOAT_PITCH + k, paddedRows, space.floatPanel, space.floatOffset + k * width,
-              Math.min(stretch, depth - k), floatSums.values, FloatSums.ZEROS, !converts && !isFirst);
+              wide.floats,
+              slot * FLOAT_PITCH + k,
+              paddedRows,
+              space.floatPanel,
+              space.floatOffset + k * width,
+              Math.min(stretch, depth - k),
+              floatSums.values,
+              FloatSums.ZEROS,
+              !converts && !isFirst);
           if (converts) {
             tiles.addToInts(floatSums, sums.values, sums.offset + column, isFirst);
           }

@@ -11,6 +11,7 @@ public final class FloatSums {
 
   /** The distance between rows. */
   public int pitch;
+
   public int firstRow;
   public int rows;
   public int firstColumn;

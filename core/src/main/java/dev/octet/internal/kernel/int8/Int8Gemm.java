@@ -14,8 +14,8 @@ public final class Int8Gemm {
   /** Fewer rows than this to a thread do not repay widening the weights once more. */
   private static final int LEAST_SHARED_ROWS = 32;
 
-  /** A block's widened rows take four bytes an element; this keeps them to a few megabytes. */
-  private static final int MOST_BLOCK_ELEMENTS = 1 << 20;
+  /** A block's widened rows take up to eight bytes an element; this keeps them to 4 MB. */
+  private static final int MOST_BLOCK_ELEMENTS = 1 << 19;
 
   private final Int8Kernels kernels;
   private final PackedWeights weights;

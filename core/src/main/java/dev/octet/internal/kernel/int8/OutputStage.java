@@ -1,8 +1,8 @@
 package dev.octet.internal.kernel.int8;
 
-import org.jspecify.annotations.Nullable;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.math.QuantMath;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What becomes of a product's sums while they are in cache. Row {@code r} and column {@code c} go
@@ -12,9 +12,11 @@ public interface OutputStage {
   void write(Sums sums, Int8Kernels kernels);
 
   /** Returns this stage if it can take sums that are in floats, and else null. */
-default @Nullable Requantized fromFloats() { return null; }
+  default @Nullable Requantized fromFloats() {
+    return null;
+  }
 
-/** Stores the sums as they are. */
+  /** Stores the sums as they are. */
   record Exact(int[] out, int offset, int stride) implements OutputStage {
     @Override
     public void write(Sums sums, Int8Kernels kernels) {
@@ -38,19 +40,25 @@ default @Nullable Requantized fromFloats() { return null; }
       int[] biases,
       float[] multipliers,
       ByteScale scale,
-      boolean isFinite, boolean takesFloats) implements OutputStage {
+      boolean isFinite,
+      boolean takesFloats)
+      implements OutputStage {
     public static Requantized of(
         byte[] out, int offset, int stride, int[] biases, float[] multipliers, ByteScale scale) {
       boolean isFinite = true;
-boolean isExact = true;
+      boolean isExact = true;
       for (int column = 0; column < stride; column++) {
         isFinite &= Float.isFinite(multipliers[column]);
-isExact &= Math.abs((long) biases[column]) <= FloatProduct.EXACT;
+        isExact &= Math.abs((long) biases[column]) <= FloatProduct.EXACT;
       }
-      return new Requantized(out, offset, stride, biases, multipliers, scale, isFinite, isFinite && isExact); }
+      return new Requantized(
+          out, offset, stride, biases, multipliers, scale, isFinite, isFinite && isExact);
+    }
 
-@Override
-public @Nullable Requantized fromFloats() { return takesFloats ? this : null; }
+    @Override
+    public @Nullable Requantized fromFloats() {
+      return takesFloats ? this : null;
+    }
 
     @Override
     public void write(Sums sums, Int8Kernels kernels) {

@@ -25,9 +25,9 @@ public final class PackedWeights {
   final boolean isWide;
 
   /** A bound on the sum of the sizes of a column's weights. */
-final double greatestTotal;
+  final double greatestTotal;
 
-private final float typicalSize;
+  private final float typicalSize;
   private final float typicalOneSidedSize;
 
   private PackedWeights(WeightMatrix matrix, int taps, int channels, int lanes) {
@@ -41,7 +41,7 @@ private final float typicalSize;
     this.units = new WeightUnit[ceilDiv(columns, unitWidth())];
     Arrays.setAll(units, unit -> WeightUnit.of(strips, 3 * unit, lanes));
     this.greatestTotal = packer.greatestTotal();
-this.isWide = packer.sawWideWeight();
+    this.isWide = packer.sawWideWeight();
     this.typicalSize = packer.typicalSize(false);
     this.typicalOneSidedSize = packer.typicalSize(true);
   }

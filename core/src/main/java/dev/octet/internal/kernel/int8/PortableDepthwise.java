@@ -33,7 +33,8 @@ final class PortableDepthwise {
             taps,
             weights,
             channel,
-            sums, offset + pixel * GROUP + channel);
+            sums,
+            offset + pixel * GROUP + channel);
       }
     }
   }

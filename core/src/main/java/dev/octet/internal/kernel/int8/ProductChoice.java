@@ -42,9 +42,9 @@ final class ProductChoice {
   private static final float TRIPLE_FLUSH = 36;
 
   /** The part of that which takes a unit apart. */
-private static final float SPLIT = 20;
+  private static final float SPLIT = 20;
 
-/** Widening one activation. All but floats come with their norms. */
+  /** Widening one activation. All but floats come with their norms. */
   private static final float FLOAT_WIDENING = 0.3f;
 
   private static final float PAIR_WIDENING = 1;

@@ -16,16 +16,27 @@ public enum ProductMethod {
   DIRECT;
 
   private static volatile @Nullable ProductMethod preferred;
+  private static volatile boolean isRestricted;
 
   /**
    * Makes every product in this JVM use one method wherever it applies, or with null the quickest.
-   * This serves while the other kernels are being compiled, and to test and time one method.
+   * This serves to test and time one method.
    */
   public static void prefer(@Nullable ProductMethod method) {
     preferred = method;
   }
 
+  /** Keeps products that have no preference to triples, while the other kernels are compiled. */
+  public static void restrictToTriples(boolean restricts) {
+    isRestricted = restricts;
+  }
+
+  static boolean isRestricted() {
+    return isRestricted;
+  }
+
   static @Nullable ProductMethod preferred() {
-    return preferred;
+    ProductMethod chosen = preferred;
+    return chosen == null && isRestricted ? TRIPLES : chosen;
   }
 }

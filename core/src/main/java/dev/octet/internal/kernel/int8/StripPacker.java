@@ -19,7 +19,7 @@ final class StripPacker {
 
   private static final int ROOT = 1;
 
-/** Blocks of two groups stand for the weights' typical size. */
+  /** Blocks of two groups stand for the weights' typical size. */
   private static final int TYPICAL_LEVEL = 1;
 
   private final WeightMatrix matrix;
@@ -35,10 +35,10 @@ final class StripPacker {
   private final int[][] negative;
 
   /** For each column of the current strip, the sum of its squares. */
-private final long[] squares;
+  private final long[] squares;
 
-private long greatestSquares;
-private int largestSquare;
+  private long greatestSquares;
+  private int largestSquare;
   private long typicalSquares;
   private long typicalOneSidedSquares;
   private long packedDepth;
@@ -52,7 +52,7 @@ private int largestSquare;
     this.positions = new int[width];
     Arrays.setAll(positions, column -> Strip.position(column, lanes));
     this.squares = new long[width];
-this.positive = new int[BLOCKS][width];
+    this.positive = new int[BLOCKS][width];
     this.negative = new int[BLOCKS][width];
   }
 
@@ -67,7 +67,7 @@ this.positive = new int[BLOCKS][width];
             new int[limitCount]);
     int columns = Math.min(width, matrix.columns() - firstColumn);
     Arrays.fill(squares, 0);
-int tree = 0;
+    int tree = 0;
     for (int tap = 0; tap < taps; tap++) {
       for (int channel = 0; channel < channels; channel += DENSE_DEPTH, tree += BLOCKS) {
         int depth = Math.min(DENSE_DEPTH, channels - channel);
@@ -76,10 +76,10 @@ int tree = 0;
           packColumn(strip, target, tap * channels + channel, depth, firstColumn, column);
         }
         deriveLimits(strip, tree, columns);
-for (int column = 0; column < columns; column++) {
-squares[column] += positive[ROOT][column] + negative[ROOT][column];
-greatestSquares = Math.max(greatestSquares, squares[column]);
-}
+        for (int column = 0; column < columns; column++) {
+          squares[column] += positive[ROOT][column] + negative[ROOT][column];
+          greatestSquares = Math.max(greatestSquares, squares[column]);
+        }
       }
     }
     packedDepth += (long) taps * channels;
@@ -87,11 +87,11 @@ greatestSquares = Math.max(greatestSquares, squares[column]);
   }
 
   /** By Cauchy-Schwarz, sizes add up to at most their norm times the root of their count. */
-double greatestTotal() {
-return Math.ceil(Math.sqrt((double) greatestSquares * taps * channels));
-}
+  double greatestTotal() {
+    return Math.ceil(Math.sqrt((double) greatestSquares * taps * channels));
+  }
 
-boolean sawWideWeight() {
+  boolean sawWideWeight() {
     return largestSquare > Byte.MIN_VALUE * Byte.MIN_VALUE;
   }
 

@@ -14,8 +14,10 @@ public final class Sums {
   /** The distance between rows. It is no power of two, so that they use all the cache's sets. */
   public static final int STRIDE = COLUMNS + 16;
 
-  /** The ints at the end of {@link #values} that a tile may use: eight vectors and their alignment. */
-public static final int SPARE = 9 * 16;
+  /**
+   * The ints at the end of {@link #values} that a tile may use: eight vectors and their alignment.
+   */
+  public static final int SPARE = 9 * 16;
 
   public final int[] values =
       new int[ROWS * STRIDE + Alignment.SLACK_BYTES / Integer.BYTES + SPARE];

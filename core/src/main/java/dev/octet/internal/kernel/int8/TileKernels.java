@@ -19,9 +19,9 @@ public interface TileKernels {
   int DENSE_DEPTH = 128;
 
   /** The distance between rows of floats; the spare cache line spreads them over the cache. */
-int FLOAT_PITCH = DENSE_DEPTH + GROUP;
+  int FLOAT_PITCH = DENSE_DEPTH + GROUP;
 
-/** The pixels of a depthwise tile. Seven divides the usual image sizes. */
+  /** The pixels of a depthwise tile. Seven divides the usual image sizes. */
   int PIXELS = 7;
 
   /** Returns the ints in one vector. */
@@ -39,9 +39,9 @@ int FLOAT_PITCH = DENSE_DEPTH + GROUP;
   void widenStrip(Strip strip, int first, int depth, short[] panel, int offset);
 
   /** Writes some rows of half a strip as a panel of floats. */
-void widenHalfStrip(Strip strip, int half, int first, int depth, float[] panel, int offset);
+  void widenHalfStrip(Strip strip, int half, int first, int depth, float[] panel, int offset);
 
-/** Zeroes a block of sums, in whole vectors. */
+  /** Zeroes a block of sums, in whole vectors. */
   void clear(int[] sums, int offset, int rows, int columns);
 
   /** Zeroes pairs of vectors, to find by timing where they are aligned. */
@@ -59,7 +59,16 @@ void widenHalfStrip(Strip strip, int half, int first, int depth, float[] panel, 
    * @param zeros where a tile's worth of zeros lies among the sums
    * @param carries whether to add to the sums that are there, rather than replace them
    */
-  void multiplyFloats(float[] floats, int row, int rows, float[] panel, int panelOffset, int depth, float[] sums, int zeros, boolean carries);
+  void multiplyFloats(
+      float[] floats,
+      int row,
+      int rows,
+      float[] panel,
+      int panelOffset,
+      int depth,
+      float[] sums,
+      int zeros,
+      boolean carries);
 
   /** Adds sums, each below 2^22 in magnitude, to 32-bit ones, in whole vectors. */
   void addToInts(FloatSums from, int[] sums, int offset, boolean replaces);

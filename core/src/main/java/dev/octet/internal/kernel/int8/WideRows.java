@@ -43,7 +43,7 @@ public final class WideRows {
 
   void reserveFloats(int slotCount) {
     if (floats.length < slotCount * TileKernels.FLOAT_PITCH) {
-floats = new float[slotCount * TileKernels.FLOAT_PITCH];
+      floats = new float[slotCount * TileKernels.FLOAT_PITCH];
     }
   }
 

@@ -18,9 +18,10 @@ final class Workspace {
 
   final Sums sums = new Sums();
   final FloatSums floatSums = new FloatSums();
-final WideRows wide = new WideRows();
+  final WideRows wide = new WideRows();
   final short[] panel = new short[PANEL_SIZE + Alignment.SLACK_BYTES / Short.BYTES];
-  final float[] floatPanel = new float[PANEL_SIZE + WIDEST_STRIP + Alignment.SLACK_BYTES / Float.BYTES];
+  final float[] floatPanel =
+      new float[PANEL_SIZE + WIDEST_STRIP + Alignment.SLACK_BYTES / Float.BYTES];
   final double[] doublePanel = new double[PANEL_SIZE / 2 + WIDEST_STRIP];
   final JoinedSums joined = new JoinedSums(sums);
   int doubleOffset;
@@ -35,7 +36,7 @@ final WideRows wide = new WideRows();
 
   final DenseProduct dense = new DenseProduct(this);
   final FloatProduct floats = new FloatProduct(this);
-final TripleProduct triple = new TripleProduct(this);
+  final TripleProduct triple = new TripleProduct(this);
   final DirectProduct direct = new DirectProduct(this);
   final SparseProduct sparse = new SparseProduct(this);
   final PortableProduct portable = new PortableProduct(this);
@@ -60,8 +61,8 @@ final TripleProduct triple = new TripleProduct(this);
   /** Counts work that is about to be done, and now and then aligns the hottest buffers afresh. */
   void align(TileKernels tiles, long work) {
     workSinceAligned += work;
-    // While only triples are used, the kernels that do the timing may not be compiled yet.
-    if (workSinceAligned < REALIGN_AFTER || ProductMethod.preferred() == ProductMethod.TRIPLES) {
+    // During a restriction, the kernels that do the timing may not be compiled yet.
+    if (workSinceAligned < REALIGN_AFTER || ProductMethod.isRestricted()) {
       return;
     }
     workSinceAligned = 0;

@@ -1,6 +1,5 @@
 package dev.octet.internal.vector.int8;
 
-import dev.octet.internal.kernel.int8.FloatSums;
 import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
 import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
@@ -25,6 +24,7 @@ import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.math.QuantMath;
 import jdk.incubator.vector.ByteVector;
@@ -298,12 +298,24 @@ final class ByteLoops {
   }
 
   /** As {@link #requantize}, for sums that floats hold exactly. */
-  static void requantizeFloats(FloatSums sums, int left, int rows, int second, OutputStage.Requantized stage, int zeroPoint, int min, int offset) {
-    if (Drill.isEmpty(rows)) { return; }
+  static void requantizeFloats(
+      FloatSums sums,
+      int left,
+      int rows,
+      int second,
+      OutputStage.Requantized stage,
+      int zeroPoint,
+      int min,
+      int offset) {
+    if (Drill.isEmpty(rows)) {
+      return;
+    }
     int least = ROUNDER_BITS + min - zeroPoint;
     int column = sums.firstColumn + left;
-    FloatVector bias0 = FLOAT.cast(INT.cast(INTS.fromArray(stage.biases(), column)).convert(I2F, 0));
-    FloatVector bias1 = FLOAT.cast(INT.cast(INTS.fromArray(stage.biases(), column + second)).convert(I2F, 0));
+    FloatVector bias0 =
+        FLOAT.cast(INT.cast(INTS.fromArray(stage.biases(), column)).convert(I2F, 0));
+    FloatVector bias1 =
+        FLOAT.cast(INT.cast(INTS.fromArray(stage.biases(), column + second)).convert(I2F, 0));
     FloatVector factor0 = FLOAT.cast(FLOATS.fromArray(stage.multipliers(), column));
     FloatVector factor1 = FLOAT.cast(FLOATS.fromArray(stage.multipliers(), column + second));
     float[] values = sums.values;
@@ -311,12 +323,24 @@ final class ByteLoops {
     int pitch = sums.pitch;
     int stride = stage.stride();
     for (int row = 0, from = left, to = offset; row < rows; row++, from += pitch, to += stride) {
-FloatVector steps0 = FLOAT.cast(FLOATS.fromArray(values, from)).add(bias0).mul(factor0).add(ROUNDERS);
-IntVector value0 = INT.cast(steps0.reinterpretAsInts()).max(least).min(least + 0xFF).add(zeroPoint);
-FEW.cast(BRIDGED.cast(value0.convertShape(FROM_INTS, BRIDGE, 0)).convertShape(FROM_BRIDGE, FEW_BYTES, 0)).intoArray(out, to);
-FloatVector steps1 = FLOAT.cast(FLOATS.fromArray(values, from + second)).add(bias1).mul(factor1).add(ROUNDERS);
-IntVector value1 = INT.cast(steps1.reinterpretAsInts()).max(least).min(least + 0xFF).add(zeroPoint);
-FEW.cast(BRIDGED.cast(value1.convertShape(FROM_INTS, BRIDGE, 0)).convertShape(FROM_BRIDGE, FEW_BYTES, 0)).intoArray(out, to + second);
-}
-}
+      FloatVector steps0 =
+          FLOAT.cast(FLOATS.fromArray(values, from)).add(bias0).mul(factor0).add(ROUNDERS);
+      IntVector value0 =
+          INT.cast(steps0.reinterpretAsInts()).max(least).min(least + 0xFF).add(zeroPoint);
+      FEW.cast(
+              BRIDGED
+                  .cast(value0.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, to);
+      FloatVector steps1 =
+          FLOAT.cast(FLOATS.fromArray(values, from + second)).add(bias1).mul(factor1).add(ROUNDERS);
+      IntVector value1 =
+          INT.cast(steps1.reinterpretAsInts()).max(least).min(least + 0xFF).add(zeroPoint);
+      FEW.cast(
+              BRIDGED
+                  .cast(value1.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, to + second);
+    }
+  }
 }

@@ -1,11 +1,6 @@
 package dev.octet.internal.vector.int8;
 
-import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
-import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
-import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
-import static dev.octet.internal.vector.int8.Species.FLOAT;
-import static dev.octet.internal.vector.int8.Species.FLOATS;
 import static dev.octet.internal.vector.int8.Species.INT;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
@@ -15,7 +10,6 @@ import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 import static dev.octet.internal.vector.int8.Species.STRIP;
 
 import dev.octet.internal.kernel.Drill;
-import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 
@@ -76,5 +70,4 @@ final class DenseTiles {
     INT.cast(SHORT.cast(s30).reinterpretAsInts()).intoArray(sums, spill + 6 * LANES);
     INT.cast(SHORT.cast(s31).reinterpretAsInts()).intoArray(sums, spill + 7 * LANES);
   }
-
-  }
+}

@@ -1,12 +1,8 @@
 package dev.octet.internal.vector.int8;
 
-import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
-import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
-import static dev.octet.internal.kernel.int8.Sums.STRIDE;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.FLOAT;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
-import static dev.octet.internal.vector.int8.Species.INT;
 
 import dev.octet.internal.kernel.Drill;
 import jdk.incubator.vector.FloatVector;
@@ -38,12 +34,12 @@ final class DepthwiseTiles {
       s5 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 5 * GROUP)), s5);
       s6 = w.fma(FLOAT.cast(FLOATS.fromArray(in, at + 6 * GROUP)), s6);
     }
-FLOAT.cast(s0).intoArray(sums, offset);
-FLOAT.cast(s1).intoArray(sums, offset + GROUP);
-FLOAT.cast(s2).intoArray(sums, offset + 2 * GROUP);
-FLOAT.cast(s3).intoArray(sums, offset + 3 * GROUP);
-FLOAT.cast(s4).intoArray(sums, offset + 4 * GROUP);
-FLOAT.cast(s5).intoArray(sums, offset + 5 * GROUP);
-FLOAT.cast(s6).intoArray(sums, offset + 6 * GROUP);
-}
+    FLOAT.cast(s0).intoArray(sums, offset);
+    FLOAT.cast(s1).intoArray(sums, offset + GROUP);
+    FLOAT.cast(s2).intoArray(sums, offset + 2 * GROUP);
+    FLOAT.cast(s3).intoArray(sums, offset + 3 * GROUP);
+    FLOAT.cast(s4).intoArray(sums, offset + 4 * GROUP);
+    FLOAT.cast(s5).intoArray(sums, offset + 5 * GROUP);
+    FLOAT.cast(s6).intoArray(sums, offset + 6 * GROUP);
+  }
 }

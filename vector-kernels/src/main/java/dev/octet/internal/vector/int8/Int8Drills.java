@@ -1,6 +1,5 @@
 package dev.octet.internal.vector.int8;
 
-import dev.octet.internal.kernel.int8.FloatSums;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
@@ -8,6 +7,7 @@ import static dev.octet.internal.vector.int8.Species.STRIP;
 
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.Sums;
@@ -25,7 +25,7 @@ public final class Int8Drills {
 
   private final VectorTriples triples = new VectorTriples();
   private final FloatSums floatSums = new FloatSums();
-private final VectorTiles tiles = new VectorTiles();
+  private final VectorTiles tiles = new VectorTiles();
   private final byte[] bytes = new byte[SIZE];
   private final short[] shorts = new short[SIZE];
   private final int[] ints = new int[SIZE];
@@ -225,7 +225,7 @@ private final VectorTiles tiles = new VectorTiles();
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_BYTES,
+            Use.OTHER_METHODS,
             "row to floats",
             trips -> {
               for (int n : trips) {
@@ -308,8 +308,17 @@ private final VectorTiles tiles = new VectorTiles();
                 ByteLoops.requantizeAndAdd(zeros, 0, added, 0, n * LANES, 0, -1, 0, 0);
               }
             }),
-        new Drill(Use.INTEGERS_TO_BYTES, "requantize floats", trips -> { for (int n : trips) { ByteLoops.requantizeFloats(floatSums, 0, n, LANES, added.inner(), 0, 0, 0); } }),
-new Drill(Use.INTEGERS_TO_BYTES, "maximum",
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "requantize floats",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.requantizeFloats(floatSums, 0, n, LANES, added.inner(), 0, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "maximum",
             trips -> {
               for (int n : trips) {
                 ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
@@ -317,9 +326,19 @@ new Drill(Use.INTEGERS_TO_BYTES, "maximum",
             }),
         new Drill(
             Use.INTEGER_DEPTHWISE,
+            "pixels to floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.toFloats(bytes, 0, GROUP, n, -1, 0, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
             "depthwise tile",
             trips -> {
               for (int n : trips) {
-                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, floats, 0); } }));
+                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, floats, 0);
+              }
+            }));
   }
 }

@@ -1,28 +1,27 @@
 package dev.octet.internal.vector.int8;
 
-import dev.octet.internal.kernel.int8.OutputStage;
-import dev.octet.internal.math.ByteScale;
-import dev.octet.internal.kernel.int8.FloatSums;
-import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
-import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
-import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
+import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.kernel.int8.TileKernels.PIXELS;
 import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 import static dev.octet.internal.vector.int8.Species.FLOAT;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
 import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.vector.int8.Species.SHORT;
 import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.int8.FloatSums;
+import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Rows;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.TileKernels;
 import dev.octet.internal.kernel.int8.TripleKernels;
 import dev.octet.internal.kernel.int8.WideRows;
+import dev.octet.internal.math.ByteScale;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.ShortVector;
 
@@ -57,11 +56,12 @@ final class VectorTiles implements TileKernels {
   }
 
   @Override
-  public void widenHalfStrip(Strip strip, int half, int first, int depth, float[] panel, int offset) {
-Widening.halfStrip(strip, half, first, depth, panel, offset);
-}
+  public void widenHalfStrip(
+      Strip strip, int half, int first, int depth, float[] panel, int offset) {
+    Widening.halfStrip(strip, half, first, depth, panel, offset);
+  }
 
-@Override
+  @Override
   public void clear(int[] sums, int offset, int rows, int columns) {
     NarrowSums.clear(sums, offset, rows, columns);
   }
@@ -99,17 +99,35 @@ Widening.halfStrip(strip, half, first, depth, panel, offset);
   }
 
   @Override
-  public void multiplyFloats(float[] floats, int row, int rows, float[] panel, int panelOffset, int depth, float[] sums, int zeros, boolean carries) {
+  public void multiplyFloats(
+      float[] floats,
+      int row,
+      int rows,
+      float[] panel,
+      int panelOffset,
+      int depth,
+      float[] sums,
+      int zeros,
+      boolean carries) {
     for (int i = 0; i < rows; i += ROWS) {
       int offset = i * SHORT_LANES;
-      FloatTile.multiply(floats, row + i * FLOAT_PITCH, panel, panelOffset, depth, sums, carries ? offset : zeros, offset);
+      FloatTile.multiply(
+          floats,
+          row + i * FLOAT_PITCH,
+          panel,
+          panelOffset,
+          depth,
+          sums,
+          carries ? offset : zeros,
+          offset);
     }
   }
 
   @Override
   public void addToInts(FloatSums from, int[] sums, int offset, boolean replaces) {
     for (int column = 0; column < from.columns; column += LANES) {
-      FloatTile.addToInts(from.values, column, from.pitch, from.rows, sums, offset + column, replaces ? 0 : -1);
+      FloatTile.addToInts(
+          from.values, column, from.pitch, from.rows, sums, offset + column, replaces ? 0 : -1);
     }
   }
 
@@ -120,7 +138,13 @@ Widening.halfStrip(strip, half, first, depth, panel, offset);
     for (int left = 0; left < count; left += 2 * LANES) {
       int column = sums.firstColumn + left;
       ByteLoops.requantizeFloats(
-          sums, left, sums.rows, Math.min(LANES, count - LANES - left), stage, scale.zeroPoint(), scale.min(),
+          sums,
+          left,
+          sums.rows,
+          Math.min(LANES, count - LANES - left),
+          stage,
+          scale.zeroPoint(),
+          scale.min(),
           stage.offset() + sums.firstRow * stage.stride() + column);
     }
     if (count < sums.columns) {

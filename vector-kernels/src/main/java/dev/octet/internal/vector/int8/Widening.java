@@ -1,7 +1,6 @@
 package dev.octet.internal.vector.int8;
 
 import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
-import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.BRIDGE;
 import static dev.octet.internal.vector.int8.Species.BRIDGED;

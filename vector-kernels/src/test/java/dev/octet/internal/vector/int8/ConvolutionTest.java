@@ -156,7 +156,11 @@ class ConvolutionTest {
         new Convolution.Filters(weights, signed, zeroPoints, groups, own, window.kernel());
     int[] expected = reference(window, images, scale, filters);
     // Half of the time the biases are beyond what floats hold exactly.
-    int[] biases = random.ints(outputs).map(random.nextBoolean() ? bias -> bias >> 18 : bias -> bias >> 5).toArray();
+    int[] biases =
+        random
+            .ints(outputs)
+            .map(random.nextBoolean() ? bias -> bias >> 18 : bias -> bias >> 5)
+            .toArray();
     float[] multipliers = new float[outputs];
     byte[] requantized = new byte[expected.length];
     for (int i = 0; i < expected.length; i++) {
@@ -172,7 +176,12 @@ class ConvolutionTest {
           assertThat(sums).as(method).isEqualTo(expected);
           byte[] bytes = new byte[expected.length];
           Convolution.pack(kernels, filters, window.strides())
-              .run(images, scale, window, OutputStage.Requantized.of(bytes, 0, outputs, biases, multipliers, scale), WORKERS);
+              .run(
+                  images,
+                  scale,
+                  window,
+                  OutputStage.Requantized.of(bytes, 0, outputs, biases, multipliers, scale),
+                  WORKERS);
           assertThat(bytes).as(method).isEqualTo(requantized);
         });
   }
