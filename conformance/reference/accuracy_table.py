@@ -4,7 +4,6 @@ Every file is run in ONNX Runtime's fused profile, whose bits are Octet's, so on
 """
 
 import argparse
-import json
 import os
 import re
 import shlex
@@ -23,6 +22,7 @@ from onnxruntime.quantization import quantize_dynamic, quantize_static
 from octet_reference.accuracy_tasks import TASKS, Data, Outputs, Task
 from octet_reference.workspace import Feed, Workspace
 
+ROOT = Path(__file__).resolve().parents[2]
 COLUMNS = ("octet", "plain", "onnxruntime", "speed")
 
 
@@ -97,15 +97,11 @@ class Trial:
             quantize_static(self.source, model, FeedReader(self.data.calibration))
         return self.judge(model, signed_activations=not dynamic)
 
-    def speed(self) -> str:
-        def milliseconds(name: str) -> float:
-            sample = self.folder / "calibration/0000.npz"
-            result = self.run_octet(
-                "bench", self.folder / f"{name}.onnx", "--input", sample, "--threads", "1", "--json"
-            )
-            return float(json.loads(result)["median_ms"])
-
-        return f"{milliseconds('octet') / milliseconds('plain'):.2f} of the time of --plain"
+    def speed(self, bench: Sequence[str]) -> str:
+        files = (self.folder / name for name in ("octet.onnx", "plain.onnx", "calibration/0000.npz"))
+        command = [*bench, "--rounds", "15", "--seconds", "1.5", "--pair", *map(str, files)]
+        ratio = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+        return f"{ratio} of the time of --plain"
 
 
 def main() -> None:
@@ -114,7 +110,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds imagenet/ and text/")
     parser.add_argument("--models", type=Path, default=Path.home() / ".cache/octet/models")
     parser.add_argument("--work", type=Path, default=Path.home() / ".cache/octet/accuracy")
-    parser.add_argument("--octet", default=shlex.quote(str(Path(__file__).resolve().parents[2] / "octet")))
+    parser.add_argument("--octet", default=shlex.quote(str(ROOT / "octet")))
+    parser.add_argument("--bench", default=shlex.quote(str(ROOT / "bench/run")))
     parser.add_argument("--columns", nargs="+", choices=COLUMNS, default=COLUMNS)
     parser.add_argument("--options", default="", help="further options for Octet's column, such as --no-smooth")
     given = parser.parse_args()
@@ -128,7 +125,7 @@ def main() -> None:
         trial.samples()
         for column in given.columns:
             if column == "speed":
-                result = trial.speed()
+                result = trial.speed(shlex.split(given.bench))
             elif column == "onnxruntime":
                 result = trial.with_onnx_runtime()
             else:

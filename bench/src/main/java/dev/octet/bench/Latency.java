@@ -1,5 +1,7 @@
 package dev.octet.bench;
 
+import dev.octet.Tensor;
+import java.nio.file.Path;
 import dev.octet.Kernels;
 import dev.octet.bench.Workload.Precision;
 import java.util.ArrayList;
@@ -62,6 +64,15 @@ final class Latency {
                 "",
                 "",
                 Series.geometricMean(ratios)));
+  }
+
+  /** Returns one file's time over another's, both in Octet. */
+  static Series between(Path first, Path second, Map<String, Tensor> inputs, Race race) {
+    try (Engine one = Engine.octet(first, 1, Kernels.VECTOR);
+        Engine other = Engine.octet(second, 1, Kernels.VECTOR)) {
+      List<Series> ms = race.run(List.of(one.prepare(inputs), other.prepare(inputs)));
+      return ms.get(0).over(ms.get(1));
+    }
   }
 
   static void portable(Setting setting) {

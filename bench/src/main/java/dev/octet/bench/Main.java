@@ -1,5 +1,7 @@
 package dev.octet.bench;
 
+import dev.octet.data.TensorFiles;
+import java.util.ArrayList;
 import dev.octet.Kernels;
 import dev.octet.OctetException;
 import dev.octet.bench.Workload.Precision;
@@ -77,6 +79,13 @@ public final class Main implements Runnable {
       description = "The exported models.")
   private Path folder;
 
+  @Option(
+      names = "--pair",
+      arity = "3",
+      paramLabel = "FILE",
+      description = "Instead of the tables: two models and an input. Prints the first's time over the second's.")
+  private List<Path> pair = new ArrayList<>();
+
   @SuppressWarnings("UnusedVariable") // picocli reads it.
   @Option(
       names = {"-h", "--help"},
@@ -108,8 +117,12 @@ public final class Main implements Runnable {
           spec.commandLine(), "--rounds must be at least 1, and times not negative");
     }
     PrintWriter out = spec.commandLine().getOut();
-    Setting setting =
-        new Setting(folder, workloads, precisions, new Race(rounds, seconds, warmUpSeconds), out);
+    Race race = new Race(rounds, seconds, warmUpSeconds);
+    if (!pair.isEmpty()) {
+      out.println(Latency.between(pair.get(0), pair.get(1), TensorFiles.read(pair.get(2)), race).ratio());
+      return;
+    }
+    Setting setting = new Setting(folder, workloads, precisions, race, out);
     workloads.forEach(
         workload -> precisions.forEach(precision -> workload.model(folder, precision)));
     out.printf(
