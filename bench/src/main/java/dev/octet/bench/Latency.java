@@ -1,9 +1,9 @@
 package dev.octet.bench;
 
-import dev.octet.Tensor;
-import java.nio.file.Path;
 import dev.octet.Kernels;
+import dev.octet.Tensor;
 import dev.octet.bench.Workload.Precision;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

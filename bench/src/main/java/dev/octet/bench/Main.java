@@ -1,15 +1,15 @@
 package dev.octet.bench;
 
-import dev.octet.data.TensorFiles;
-import java.util.ArrayList;
 import dev.octet.Kernels;
 import dev.octet.OctetException;
 import dev.octet.bench.Workload.Precision;
+import dev.octet.data.TensorFiles;
 import dev.octet.internal.kernel.KernelSet;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -83,7 +83,8 @@ public final class Main implements Runnable {
       names = "--pair",
       arity = "3",
       paramLabel = "FILE",
-      description = "Instead of the tables: two models and an input. Prints the first's time over the second's.")
+      description =
+          "Instead of the tables: two models and an input. Prints the first's time over the second's.")
   private List<Path> pair = new ArrayList<>();
 
   @SuppressWarnings("UnusedVariable") // picocli reads it.
@@ -119,7 +120,8 @@ public final class Main implements Runnable {
     PrintWriter out = spec.commandLine().getOut();
     Race race = new Race(rounds, seconds, warmUpSeconds);
     if (!pair.isEmpty()) {
-      out.println(Latency.between(pair.get(0), pair.get(1), TensorFiles.read(pair.get(2)), race).ratio());
+      out.println(
+          Latency.between(pair.get(0), pair.get(1), TensorFiles.read(pair.get(2)), race).ratio());
       return;
     }
     Setting setting = new Setting(folder, workloads, precisions, race, out);

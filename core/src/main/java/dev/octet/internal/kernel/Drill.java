@@ -47,8 +47,14 @@ public record Drill(Use use, String name, Consumer<int[]> calls) {
     INTEGER_DEPTHWISE,
     FLOAT_PRODUCTS,
     FLOAT_WINDOWS,
-    /** What lies between a transformer's products. */
-    ATTENTION,
+    /** The error function, and Gelu. */
+    ERF,
+    SOFTMAX,
+    NORMALIZATION,
+    /** QLinearMul. */
+    BYTE_MULTIPLICATION,
+    /** MatMulNBits. */
+    BLOCKED_WEIGHTS,
     /** What calibration adds. */
     RANGES,
     /** Sigmoid and tanh. */

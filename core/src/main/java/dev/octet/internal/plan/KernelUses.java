@@ -9,20 +9,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Foresees which kernels a graph will call, before it is rewritten. A miss costs only speed. */
+/** Foresees which kernels a graph will call. A miss costs only speed. */
 final class KernelUses {
   private KernelUses() {}
 
-  /** A literal run is most often a calibration, and joins no operator with its quantizations. */
-  static Set<Use> of(Graph graph, boolean isLiteral) {
+  /** If the graph may yet be folded, an operator on dequantized values counts as an integer one. */
+  static Set<Use> of(Graph graph, boolean mayFold) {
     List<Node> nodes = graph.allNodes();
     Set<String> dequantized = new HashSet<>();
     for (Node node : nodes) {
-      if (!isLiteral && node.type().equals("DequantizeLinear")) {
+      if (mayFold && node.type().equals("DequantizeLinear")) {
         dequantized.addAll(node.outputs());
       }
     }
-    Set<Use> uses = isLiteral ? EnumSet.of(Use.RANGES) : EnumSet.noneOf(Use.class);
+    Set<Use> uses = EnumSet.noneOf(Use.class);
     for (Node node : nodes) {
       boolean readsIntegers = !node.inputs().isEmpty() && dequantized.contains(node.input(0));
       uses.addAll(of(node, readsIntegers));
@@ -45,12 +45,18 @@ final class KernelUses {
           "DynamicQuantizeMatMul",
           "DynamicQuantizeLSTM" ->
           List.of(Use.INTEGER_PRODUCTS, Use.INTEGERS_TO_FLOATS);
-      case "ConvTranspose", "FusedMatMul" -> List.of(Use.FLOAT_PRODUCTS);
+      case "ConvTranspose", "FusedMatMul", "StagedMatMul" -> List.of(Use.FLOAT_PRODUCTS);
       case "LSTM", "GRU", "RNN" -> List.of(Use.FLOAT_PRODUCTS, Use.SQUASHING);
-      case "Attention", "MultiHeadAttention" -> List.of(Use.FLOAT_PRODUCTS, Use.ATTENTION);
-      case "Erf", "Gelu", "BiasGelu", "LayerNormalization", "SkipLayerNormalization" ->
-          List.of(Use.ATTENTION);
-      case "Sigmoid", "Tanh", "FastGelu" -> List.of(Use.SQUASHING);
+      case "Attention", "MultiHeadAttention", "GroupQueryAttention" ->
+          List.of(Use.FLOAT_PRODUCTS, Use.SOFTMAX);
+      case "MatMulNBits" -> List.of(Use.BLOCKED_WEIGHTS);
+      case "QLinearMul" -> List.of(Use.BYTE_MULTIPLICATION);
+      case "Erf", "Gelu", "BiasGelu" -> readsIntegers ? List.of() : List.of(Use.ERF);
+      case "Softmax", "LogSoftmax", "MaskedSoftmax" ->
+          readsIntegers ? List.of() : List.of(Use.SOFTMAX);
+      case "LayerNormalization", "SkipLayerNormalization", "RMSNormalization" ->
+          List.of(Use.NORMALIZATION);
+      case "Sigmoid", "Tanh", "FastGelu" -> readsIntegers ? List.of() : List.of(Use.SQUASHING);
       default -> List.of();
     };
   }

@@ -77,12 +77,14 @@ public final class Program implements AutoCloseable {
     long weightBytes =
         model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
     Budget.checkMemory(limits, weightBytes);
-    WarmUp warmUp =
-        new WarmUp(model.graph(), weightBytes, settings.target().kernels(), settings.literal());
+    WarmUp warmUp = new WarmUp(weightBytes, settings.target().kernels(), settings.literal());
+    warmUp.expectAsWritten(model.graph());
     try {
       ModelDef normalized = Normalizer.normalize(model, limits);
       new Validation(normalized.graph(), limits).requireRunnable();
-      return new Program(Lowering.apply(normalized, settings), settings, weightBytes, warmUp);
+      Graph lowered = Lowering.apply(normalized, settings);
+      warmUp.expectFinally(lowered);
+      return new Program(lowered, settings, weightBytes, warmUp);
     } catch (OutOfMemoryError e) {
       throw Budget.heapTooSmall(2 * weightBytes);
     }

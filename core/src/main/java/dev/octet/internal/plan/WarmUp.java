@@ -7,6 +7,7 @@ import dev.octet.internal.kernel.DrillRunner;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.int8.ProductMethod;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,15 +49,38 @@ final class WarmUp {
 
   private static boolean compilerResponds = true;
 
-  private final Set<Use> uses;
+  private final Set<Use> uses = EnumSet.noneOf(Use.class);
   private final KernelSet kernels;
+  private final boolean isLiteral;
+  private final boolean isEager;
   private final AtomicLong spentNanos = new AtomicLong();
   private volatile @Nullable CompletableFuture<Void> done;
 
-  WarmUp(Graph graph, long weightBytes, KernelSet kernels, boolean isLiteral) {
+  WarmUp(long weightBytes, KernelSet kernels, boolean isLiteral) {
     this.kernels = kernels;
-    uses = kernels.equals(KernelSet.PORTABLE) ? Set.of() : KernelUses.of(graph, isLiteral);
-    if (weightBytes >= LEAST_WEIGHT_BYTES) {
+    this.isLiteral = isLiteral;
+    isEager = weightBytes >= LEAST_WEIGHT_BYTES;
+  }
+
+  /** Takes note of the graph that will run, which may need more than it seemed to as written. */
+  void expectFinally(Graph lowered) {
+    expect(lowered, false);
+    if (isEager) {
+      beginOtherMethods();
+    }
+  }
+
+  void expectAsWritten(Graph graph) {
+    expect(graph, !isLiteral);
+  }
+
+  private void expect(Graph graph, boolean mayFold) {
+    if (!kernels.equals(KernelSet.PORTABLE)) {
+      uses.addAll(KernelUses.of(graph, mayFold));
+      // A literal run is most often a calibration.
+      uses.addAll(isLiteral ? Set.of(Use.RANGES) : Set.of());
+    }
+    if (isEager) {
       begin();
     }
   }
@@ -84,6 +108,7 @@ final class WarmUp {
   void afterRun(long nanos) {
     if (done == null && spentNanos.addAndGet(nanos) > PATIENCE_NANOS) {
       begin();
+      beginOtherMethods();
     }
   }
 
@@ -91,8 +116,11 @@ final class WarmUp {
     done =
         CompletableFuture.allOf(
             uses.stream().map(this::begin).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Products can do without their other methods, so these come last and no run waits for them. */
+  private void beginOtherMethods() {
     if (uses.contains(Use.INTEGER_PRODUCTS)) {
-      // Products can do without these, and so no run waits for them.
       BEGUN.computeIfAbsent(Use.OTHER_METHODS, this::queueWhileRestricted);
     }
   }

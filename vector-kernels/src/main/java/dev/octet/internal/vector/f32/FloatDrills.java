@@ -129,6 +129,14 @@ public final class FloatDrills {
             }),
         new Drill(
             Use.FLOAT_WINDOWS,
+            "two rows",
+            trips -> {
+              for (int n : trips) {
+                WindowLoops.addTwoRows(x, 0, x, 0, rows, 0, y, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.FLOAT_WINDOWS,
             "one row",
             trips -> {
               for (int n : trips) {
@@ -148,7 +156,7 @@ public final class FloatDrills {
   private List<Drill> functions() {
     return List.of(
         new Drill(
-            Use.ATTENTION,
+            Use.ERF,
             "erf, first half",
             trips -> {
               for (int n : trips) {
@@ -156,7 +164,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.ERF,
             "erf, second half",
             trips -> {
               for (int n : trips) {
@@ -164,7 +172,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.SOFTMAX,
             "exp",
             trips -> {
               for (int n : trips) {
@@ -172,7 +180,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.SOFTMAX,
             "greatest",
             trips -> {
               for (int n : trips) {
@@ -180,7 +188,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.SOFTMAX,
             "sum by lanes",
             trips -> {
               for (int n : trips) {
@@ -188,7 +196,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.SOFTMAX,
             "scale",
             trips -> {
               for (int n : trips) {
@@ -196,7 +204,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.NORMALIZATION,
             "moments",
             trips -> {
               for (int n : trips) {
@@ -204,7 +212,7 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ATTENTION,
+            Use.NORMALIZATION,
             "normalize",
             trips -> {
               for (int n : trips) {

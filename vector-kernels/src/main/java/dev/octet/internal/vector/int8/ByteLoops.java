@@ -140,6 +140,46 @@ final class ByteLoops {
     }
   }
 
+  static void multiply(
+      byte[] first,
+      byte[] second,
+      byte[] out,
+      int from,
+      int end,
+      QuantMath.Multiplication product,
+      int mask,
+      int min) {
+    if (Drill.isEmpty(end - from)) {
+      return;
+    }
+    float factor = product.factor();
+    int firstZero = product.firstZero();
+    int secondZero = product.secondZero();
+    float zeroPoint = (float) product.output().zeroPoint();
+    int least = ROUNDER_BITS + min;
+    int greatest = least + 0xFF;
+    for (int i = from; i < end; i += LANES) {
+      IntVector a =
+          INT.cast(
+              BRIDGED
+                  .cast(FEW.cast(FEW_BYTES.fromArray(first, i)).convertShape(TO_BRIDGE, BRIDGE, 0))
+                  .convertShape(TO_INTS, INTS, 0));
+      IntVector b =
+          INT.cast(
+              BRIDGED
+                  .cast(FEW.cast(FEW_BYTES.fromArray(second, i)).convertShape(TO_BRIDGE, BRIDGE, 0))
+                  .convertShape(TO_INTS, INTS, 0));
+      IntVector steps = a.and(mask).sub(firstZero).mul(b.and(mask).sub(secondZero));
+      FloatVector real = FLOAT.cast(steps.convert(I2F, 0)).mul(factor).add(zeroPoint);
+      IntVector value = INT.cast(real.add(ROUNDER).reinterpretAsInts()).max(least).min(greatest);
+      FEW.cast(
+              BRIDGED
+                  .cast(value.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, i);
+    }
+  }
+
   /** A last vector overlaps the one before it. Flipping the top bit orders unsigned bytes. */
   static void maximum(
       byte[] in, int start, int[] taps, byte[] out, int offset, int count, int topBit) {

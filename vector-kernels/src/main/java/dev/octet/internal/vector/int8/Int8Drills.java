@@ -35,6 +35,7 @@ public final class Int8Drills {
   private final int[][] taps = {{}, {0}, {0, 0}, {0, 0, 0}};
   private final Strip strip = new Strip(bytes, shorts, zeros, zeros);
   private final WeightUnit unit = new WeightUnit(bytes, bytes, bytes, zeros, zeros);
+  private final QuantMath.Multiplication product = QuantMath.Multiplication.of(SCALE, SCALE, SCALE);
   private final QuantMath.Addition addition = QuantMath.Addition.of(SCALE, SCALE, SCALE);
 
   private final OutputStage.Added added =
@@ -322,6 +323,38 @@ public final class Int8Drills {
             trips -> {
               for (int n : trips) {
                 ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
+              }
+            }),
+        new Drill(
+            Use.BYTE_MULTIPLICATION,
+            "multiply",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.multiply(bytes, bytes, bytes, 0, n * LANES, product, -1, 0);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "dequantize words",
+            trips -> {
+              for (int n : trips) {
+                VectorBlockKernels.dequantizeWords(zeros, 0, floats, floats, 0, 4, n, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "one row by a panel",
+            trips -> {
+              for (int n : trips) {
+                VectorBlockKernels.accumulateOne(floats, 0, floats, 0, n, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "two rows by a panel",
+            trips -> {
+              for (int n : trips) {
+                VectorBlockKernels.accumulateTwo(floats, 0, 0, floats, 0, n, floats, 0);
               }
             }),
         new Drill(

@@ -1,24 +1,11 @@
 package dev.octet.internal.vector.int8;
 
-import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
-import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.Sums.STRIDE;
-import static dev.octet.internal.vector.int8.Species.BRIDGE;
-import static dev.octet.internal.vector.int8.Species.BRIDGED;
-import static dev.octet.internal.vector.int8.Species.FEW;
-import static dev.octet.internal.vector.int8.Species.FEW_BYTES;
-import static dev.octet.internal.vector.int8.Species.FLOAT;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
-import static dev.octet.internal.vector.int8.Species.FROM_BRIDGE;
-import static dev.octet.internal.vector.int8.Species.FROM_INTS;
-import static dev.octet.internal.vector.int8.Species.INT;
 import static dev.octet.internal.vector.int8.Species.INTS;
 import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.vector.int8.Species.STRIP;
-import static dev.octet.internal.vector.int8.Species.TO_BRIDGE;
-import static dev.octet.internal.vector.int8.Species.TO_INTS;
-import static jdk.incubator.vector.VectorOperators.I2F;
 
 import dev.octet.internal.kernel.int8.BlockKernels;
 import dev.octet.internal.kernel.int8.Int8Kernels;
@@ -28,8 +15,6 @@ import dev.octet.internal.kernel.int8.Sums;
 import dev.octet.internal.kernel.int8.TileKernels;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.math.QuantMath;
-import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.IntVector;
 
 /** The integer kernels on the Vector API. Plain loops take the ends of rows. */
 public final class VectorInt8Kernels implements Int8Kernels {
@@ -100,34 +85,9 @@ public final class VectorInt8Kernels implements Int8Kernels {
   @Override
   public void multiply(
       byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Multiplication product) {
-    float factor = product.factor();
-    int end = Math.abs(factor) < TAME_FACTOR ? from + whole(to - from) : from;
-    int firstZero = product.firstZero();
-    int secondZero = product.secondZero();
-    float zeroPoint = (float) product.output().zeroPoint();
-    int mask = product.output().mask();
-    int least = ROUNDER_BITS + product.output().min();
-    int greatest = ROUNDER_BITS + product.output().max();
-    for (int i = from; i < end; i += LANES) {
-      IntVector a =
-          INT.cast(
-              BRIDGED
-                  .cast(FEW.cast(FEW_BYTES.fromArray(first, i)).convertShape(TO_BRIDGE, BRIDGE, 0))
-                  .convertShape(TO_INTS, INTS, 0));
-      IntVector b =
-          INT.cast(
-              BRIDGED
-                  .cast(FEW.cast(FEW_BYTES.fromArray(second, i)).convertShape(TO_BRIDGE, BRIDGE, 0))
-                  .convertShape(TO_INTS, INTS, 0));
-      IntVector steps = a.and(mask).sub(firstZero).mul(b.and(mask).sub(secondZero));
-      FloatVector real = FLOAT.cast(steps.convert(I2F, 0)).mul(factor).add(zeroPoint);
-      IntVector value = INT.cast(real.add(ROUNDER).reinterpretAsInts()).max(least).min(greatest);
-      FEW.cast(
-              BRIDGED
-                  .cast(value.convertShape(FROM_INTS, BRIDGE, 0))
-                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
-          .intoArray(out, i);
-    }
+    int end = Math.abs(product.factor()) < TAME_FACTOR ? from + whole(to - from) : from;
+    ByteLoops.multiply(
+        first, second, out, from, end, product, product.output().mask(), product.output().min());
     REST.multiply(first, second, out, end, to, product);
   }
 
