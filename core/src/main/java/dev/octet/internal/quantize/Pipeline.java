@@ -47,6 +47,8 @@ public final class Pipeline {
   /** Without static ranges, samples only count multiply-adds and measure the error. */
   private static final int SAMPLES_TO_MEASURE = 8;
 
+  private static final long MULTIPLY_ADDS_TO_MEASURE = 10_000_000_000L;
+
   private final ModelDef original;
   private final Recipe recipe;
   private final Evidence evidence;
@@ -123,9 +125,17 @@ public final class Pipeline {
     ModelDef model = ModelWriter.write(decisions);
     List<Map<String, NdArray>> samples = evidence.samples().map(Samples::first).orElse(List.of());
     List<QuantizationReport.OutputError> errors =
-        new Fidelity(original, samples, context).of(model);
+        new Fidelity(original, affordable(samples, decisions.statistics()), context).of(model);
     return new Outcome(
         model, new Reporter(decisions).report(original, model, notes, errors), recipe);
+  }
+
+  /** Returns fewer samples for a large model, whose every run takes long. */
+  private static <T> List<T> affordable(List<T> samples, Statistics statistics) {
+    long total = statistics.multiplyAdds().values().stream().mapToLong(Long::longValue).sum();
+    long each = Math.max(1, total / Math.max(1, statistics.samples()));
+    return samples.subList(
+        0, (int) Math.min(samples.size(), Math.max(2, MULTIPLY_ADDS_TO_MEASURE / each)));
   }
 
   private Statistics statistics(Placement placement) {

@@ -12,7 +12,9 @@ import dev.octet.Model;
 import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
 import dev.octet.Quantizer;
+import dev.octet.SessionOptions;
 import dev.octet.Tensor;
+import dev.octet.internal.Bridge;
 import dev.octet.internal.quantize.calibrate.Interval;
 import dev.octet.internal.quantize.encode.Scale;
 import dev.octet.internal.quantize.recipe.Grid;
@@ -22,6 +24,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -135,5 +138,32 @@ class StatisticsTest {
         .isEqualTo(new Scale(DataType.INT8, 4f / 128, -32));
     assertThat(Scale.covering(range, new Grid(DataType.INT4, true, false)))
         .isEqualTo(new Scale(DataType.INT4, 6f / 15, 0));
+  }
+
+  /** These samples are large enough to run side by side. */
+  @Test
+  void threadsChangeNeitherTheModelNorWhichSampleIsBlamed() {
+    Net net =
+        new Net().input("x", 1, 4, 256, 256).weight("w", 4, 4, 1, 1).node("Conv", "y", "x", "w");
+    Model model = net.model("y");
+    List<Map<String, Tensor>> samples = new ArrayList<>(net.samples(7));
+    Quantizer plain =
+        Quantizer.defaults().withPlain(true).withCalibration(Calibration.percentile(99));
+    Quantizer alone = plain.withSessionOptions(SessionOptions.defaults().withThreads(1));
+    Quantizer together = plain.withSessionOptions(SessionOptions.defaults().withThreads(3));
+    assertThat(storedValues(together.quantize(model, samples).model()))
+        .isEqualTo(storedValues(alone.quantize(model, samples).model()));
+
+    float[] broken = new float[4 * 256 * 256];
+    broken[9] = Float.NaN;
+    samples.set(4, Map.of("x", Tensor.ofFloats(broken, 1, 4, 256, 256)));
+    samples.set(5, samples.get(4));
+    assertThatThrownBy(() -> together.quantize(model, samples)).hasMessageContaining("sample 4");
+  }
+
+  private static List<String> storedValues(Model model) {
+    return Bridge.definition(model).graph().initializers().values().stream()
+        .map(constant -> Arrays.toString(constant.load().toFloatArray()))
+        .toList();
   }
 }

@@ -16,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -24,10 +26,18 @@ public final class Calibrator {
   /** Each round reaches one more level of nested branches. */
   private static final int MOST_BRANCH_ROUNDS = 4;
 
+  /** A sample smaller than this is over before a thread has started. */
+  private static final long LEAST_SHARED_BYTES = 1 << 20;
+
+  /** The samples in progress may take one of this many shares of the heap. */
+  private static final int HEAP_SHARES = 4;
+
   private final Context context;
   private final RowKernels kernels;
   private final boolean histograms;
-  private final int[] scratch = new int[2 * Bins.REACH];
+
+  /** The most that one sample's watched tensors took, which stands for the memory of its run. */
+  private final AtomicLong mostBytes = new AtomicLong();
 
   public Calibrator(Context context, boolean histograms) {
     this.context = context;
@@ -37,25 +47,43 @@ public final class Calibrator {
 
   /** Runs up to {@code limit} samples. */
   public Statistics collect(Subject subject, Set<String> tensors, Samples samples, long limit) {
-    return collect(subject, tensors, run -> samples.forEach("calibrating", limit, run));
+    return collect(
+        subject, tensors, run -> samples.forEach("calibrating", limit, this::width, run));
+  }
+
+  /**
+   * Returns how many samples to run at once: one until their size is known, or if they are tiny.
+   */
+  private int width() {
+    long bytes = mostBytes.get();
+    long fitting =
+        bytes < LEAST_SHARED_BYTES ? 1 : Runtime.getRuntime().maxMemory() / HEAP_SHARES / bytes;
+    return (int) Math.max(1, Math.min(fitting, context.session().threads()));
   }
 
   private Statistics collect(
       Subject subject, Set<String> tensors, Function<Consumer<Map<String, NdArray>>, Long> pass) {
-    Map<String, Observed> seen = new HashMap<>();
+    Map<String, Observed> seen = new ConcurrentHashMap<>();
     try (Probe probe = new Probe(subject, tensors, context)) {
-      long count =
-          pass.apply(
-              sample ->
-                  probe.run(
-                      sample,
-                      (name, values) -> seen.merge(name, observe(values), Observed::merge)));
-      return new Statistics("", count, seen, probe.multiplyAdds());
+      long count = pass.apply(sample -> observe(probe, sample, seen));
+      return new Statistics("", count, new HashMap<>(seen), probe.multiplyAdds());
     }
   }
 
-  private Observed observe(NdArray values) {
-    return histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels);
+  /** Statistics merge exactly, so the order in which samples end changes nothing. */
+  private void observe(Probe probe, Map<String, NdArray> sample, Map<String, Observed> seen) {
+    int[] scratch = new int[histograms ? 2 * Bins.REACH : 0];
+    AtomicLong bytes = new AtomicLong();
+    probe.run(
+        sample,
+        (name, values) -> {
+          bytes.addAndGet((long) values.count() * Float.BYTES);
+          seen.merge(
+              name,
+              histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels),
+              Observed::merge);
+        });
+    mostBytes.accumulateAndGet(bytes.get(), Math::max);
   }
 
   /** Calibrates the branches that no sample took, by sending the first few samples down them. */

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
@@ -24,7 +25,7 @@ public final class Probe implements AutoCloseable {
    */
   private final Map<String, String> shownByReader = new HashMap<>();
 
-  private final Map<String, Long> multiplyAdds = new HashMap<>();
+  private final Map<String, Long> multiplyAdds = new ConcurrentHashMap<>();
 
   public Probe(Subject subject, Set<String> tensors, Context context) {
     this.tensors = tensors;

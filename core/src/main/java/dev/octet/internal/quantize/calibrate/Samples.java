@@ -14,6 +14,7 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 
 /** The caller's samples, checked as they are read. Only the first few are ever kept. */
 public final class Samples {
@@ -39,17 +40,27 @@ public final class Samples {
 
   /** Passes up to {@code limit} samples to an action, and returns how many there were. */
   public long forEach(String stage, long limit, Consumer<Map<String, NdArray>> action) {
+    return forEach(stage, limit, () -> 1, action);
+  }
+
+  /** The same, with as many samples in progress at once as {@code width} allows at the time. */
+  long forEach(String stage, long limit, IntSupplier width, Consumer<Map<String, NdArray>> action) {
     Spliterator<Map<String, Tensor>> remaining = source.spliterator();
     total = total < 0 ? remaining.getExactSizeIfKnown() : total;
     Iterator<Map<String, Tensor>> iterator = Spliterators.iterator(remaining);
     long done = 0;
     progress.update(stage, 0, Math.min(total, limit));
-    while (done < limit && iterator.hasNext()) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
+    try (Lanes lanes = new Lanes()) {
+      while (done < limit && iterator.hasNext()) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
+        }
+        long index = done;
+        Map<String, NdArray> sample = take(iterator.next(), index);
+        lanes.start(width.getAsInt(), () -> visit(sample, index, action));
+        progress.update(stage, ++done, Math.min(total, limit));
       }
-      visit(iterator.next(), done, action);
-      progress.update(stage, ++done, Math.min(total, limit));
+      lanes.finishAll();
     }
     if (done == 0 && !first.isEmpty()) {
       throw new OctetException(
@@ -64,15 +75,20 @@ public final class Samples {
     return List.copyOf(first);
   }
 
-  private void visit(Map<String, Tensor> given, long index, Consumer<Map<String, NdArray>> action) {
+  private Map<String, NdArray> take(Map<String, Tensor> given, long index) {
+    Map<String, NdArray> sample = new TreeMap<>();
+    given.forEach((name, tensor) -> sample.put(name, Bridge.array(tensor)));
+    if (index == first.size() && index < MOST_KEPT && keptElements < MOST_KEPT_ELEMENTS) {
+      first.add(sample);
+      keptElements += sample.values().stream().mapToLong(NdArray::count).sum();
+    }
+    return sample;
+  }
+
+  private static void visit(
+      Map<String, NdArray> sample, long index, Consumer<Map<String, NdArray>> action) {
     try {
-      Map<String, NdArray> sample = new TreeMap<>();
-      given.forEach((name, tensor) -> sample.put(name, Bridge.array(tensor)));
       sample.forEach(Samples::requireFinite);
-      if (index == first.size() && index < MOST_KEPT && keptElements < MOST_KEPT_ELEMENTS) {
-        first.add(sample);
-        keptElements += sample.values().stream().mapToLong(NdArray::count).sum();
-      }
       action.accept(sample);
     } catch (OctetException e) {
       throw e.at("sample " + index + " (counting from 0)");

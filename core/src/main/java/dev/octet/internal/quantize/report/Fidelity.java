@@ -15,12 +15,13 @@ import java.util.Objects;
 public final class Fidelity {
   private final List<Map<String, NdArray>> samples;
   private final Context context;
-  private final List<Map<String, NdArray>> expected;
+  private final ModelDef reference;
+  private final List<Map<String, NdArray>> expected = new ArrayList<>();
 
   public Fidelity(ModelDef reference, List<Map<String, NdArray>> samples, Context context) {
     this.samples = samples;
     this.context = context;
-    expected = run(reference);
+    this.reference = reference;
   }
 
   /** Measures one model on all samples, none of which it keeps. */
@@ -37,26 +38,27 @@ public final class Fidelity {
 
   /** Returns the error of each float output over all the samples together. */
   public List<OutputError> of(ModelDef candidate) {
-    List<Map<String, NdArray>> actual = run(candidate);
+    if (samples.isEmpty()) {
+      return List.of();
+    }
     Map<String, Sums> sums = new LinkedHashMap<>();
-    for (int i = 0; i < samples.size(); i++) {
-      add(sums, expected.get(i), actual.get(i));
+    // Opened first, so that its kernels are compiled while the float model loads.
+    try (Runner runner = new Runner(candidate, context)) {
+      if (expected.isEmpty()) {
+        runReference();
+      }
+      for (int i = 0; i < samples.size(); i++) {
+        add(sums, expected.get(i), runner.run(samples.get(i)));
+        context.progress().update("measuring the error", i + 1, samples.size());
+      }
     }
     return errors(sums);
   }
 
-  private List<Map<String, NdArray>> run(ModelDef model) {
-    if (samples.isEmpty()) {
-      return List.of();
+  private void runReference() {
+    try (Runner runner = new Runner(reference, context)) {
+      expected.addAll(samples.stream().map(runner::run).toList());
     }
-    List<Map<String, NdArray>> results = new ArrayList<>();
-    try (Runner runner = new Runner(model, context)) {
-      for (Map<String, NdArray> sample : samples) {
-        results.add(runner.run(sample));
-        context.progress().update("measuring the error", results.size(), samples.size());
-      }
-    }
-    return results;
   }
 
   private static void add(
