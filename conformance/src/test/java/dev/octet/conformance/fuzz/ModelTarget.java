@@ -35,6 +35,7 @@ public final class ModelTarget {
   private static final int CALIBRATE = 0b10000;
   private static final int OPERATOR_FORMAT = 0b100000;
   private static final int FROM_FILE = 0b1000000;
+  private static final int RECOVER = 0b10000000;
   private static final int MAX_INPUT_ELEMENTS = 1 << 14;
 
   private ModelTarget() {}
@@ -74,7 +75,8 @@ public final class ModelTarget {
     Outcome.completes(() -> run(model, options, inputs));
     if ((choices & QUANTIZE) != 0) {
       Outcome.completes(() -> Inspection.of(model, options));
-      Quantizer quantizer = Quantizer.defaults().withSessionOptions(options).withPlain(true);
+      Quantizer quantizer =
+          Quantizer.defaults().withSessionOptions(options).withPlain((choices & RECOVER) == 0);
       Quantizer.Format format =
           (choices & OPERATOR_FORMAT) != 0 ? Quantizer.Format.QOPERATOR : Quantizer.Format.QDQ;
       Quantized result =
