@@ -24,9 +24,10 @@ final class ProductChoice {
 
   private static final int CHANNEL_STEP = 0x91E10DA6;
 
-  /** Two fused multiply-adds; for 16-bit sums, two multiplications and two additions. */
+  /** Two fused multiply-adds. */
   private static final float FUSED_COST = 1.08f;
 
+  /** Two 16-bit multiplications and additions. */
   private static final float NARROW_COST = 1.5f;
 
   /** A sparse tile's cost for each nonzero value, by its width, and for being called. */
@@ -101,7 +102,7 @@ final class ProductChoice {
     return switch (method) {
       case SPARSE -> space.sparse.start(tiles.triples(), rows, weights);
       case NARROW ->
-          space.dense.start(tiles, rows, weights, columns, DenseProduct.levelFor(provable));
+          space.narrow.start(tiles, rows, weights, columns, NarrowProduct.levelFor(provable));
       case FLOATS -> space.floats.start(tiles, rows, weights);
       default ->
           space.triple.start(tiles.triples(), rows, weights, columns, TripleProduct.spanFor(reach));

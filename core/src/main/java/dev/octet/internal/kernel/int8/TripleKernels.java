@@ -65,7 +65,8 @@ public interface TripleKernels {
    * caller has proved that each fits a field.
    *
    * @param joined its last four rows are for the kernel's own use
-   * @param carried the same as {@code offset}, or where zeros lie
+   * @param carried {@code offset} to add to the sums that are there, or else the place of four rows
+   *     of zeros
    */
   void multiplyDense(
       double[] rows,

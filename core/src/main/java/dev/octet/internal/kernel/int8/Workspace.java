@@ -34,7 +34,7 @@ final class Workspace {
   int firstRow;
   int rows;
 
-  final DenseProduct dense = new DenseProduct(this);
+  final NarrowProduct narrow = new NarrowProduct(this);
   final FloatProduct floats = new FloatProduct(this);
   final TripleProduct triple = new TripleProduct(this);
   final DirectProduct direct = new DirectProduct(this);

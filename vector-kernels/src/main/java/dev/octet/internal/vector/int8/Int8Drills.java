@@ -174,7 +174,7 @@ public final class Int8Drills {
             "narrow tile",
             trips -> {
               for (int n : trips) {
-                DenseTiles.multiplyNarrow(zeros, 0, shorts, 0, n, ints, 0);
+                NarrowTile.multiply(zeros, 0, shorts, 0, n, ints, 0);
               }
             }),
         new Drill(

@@ -94,7 +94,7 @@ final class VectorTiles implements TileKernels {
   public void multiplyNarrow(
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset) {
     int spill = NarrowSums.spill(sums, offset);
-    DenseTiles.multiplyNarrow(pairs, row, panel, panelOffset, depth, sums, spill);
+    NarrowTile.multiply(pairs, row, panel, panelOffset, depth, sums, spill);
     NarrowSums.widen(sums, spill, ROWS, offset, STRIDE);
   }
 

@@ -19,10 +19,10 @@ import jdk.incubator.vector.ShortVector;
  * <p>The loops count through the rows' array and derive the panel's index from that. In this form
  * JDK 17 too lifts every range check out of them, which is worth a quarter of the speed.
  */
-final class DenseTiles {
-  private DenseTiles() {}
+final class NarrowTile {
+  private NarrowTile() {}
 
-  static void multiplyNarrow(
+  static void multiply(
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int spill) {
     if (Drill.isEmpty(depth)) {
       return;

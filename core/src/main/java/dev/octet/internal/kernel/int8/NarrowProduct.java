@@ -12,7 +12,7 @@ import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
  * and any other in floats, a group at a time.
  */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
-final class DenseProduct implements BlockProduct {
+final class NarrowProduct implements BlockProduct {
   private static final int TOP_LEVEL = Integer.numberOfTrailingZeros(DENSE_DEPTH / GROUP);
 
   private final Workspace space;
@@ -40,7 +40,7 @@ final class DenseProduct implements BlockProduct {
   private boolean hasFloatRows;
   private boolean hasFloatPanel;
 
-  DenseProduct(Workspace space) {
+  NarrowProduct(Workspace space) {
     this.space = space;
     this.wide = space.wide;
   }
