@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -159,6 +160,11 @@ class StatisticsTest {
     samples.set(4, Map.of("x", Tensor.ofFloats(broken, 1, 4, 256, 256)));
     samples.set(5, samples.get(4));
     assertThatThrownBy(() -> together.quantize(model, samples)).hasMessageContaining("sample 4");
+
+    Iterable<Map<String, Tensor>> unreadableFromTheSixth =
+        () -> IntStream.range(0, 7).mapToObj(i -> samples.subList(0, 5).get(i)).iterator();
+    assertThatThrownBy(() -> together.quantize(model, unreadableFromTheSixth))
+        .hasMessageContaining("sample 4");
   }
 
   private static List<String> storedValues(Model model) {

@@ -32,12 +32,17 @@ public final class Calibrator {
   /** The samples in progress may take one of this many shares of the heap. */
   private static final int HEAP_SHARES = 4;
 
+  /** Further threads help with the steps of these. */
+  private static final int MOST_AT_ONCE = 4;
+
   private final Context context;
   private final RowKernels kernels;
   private final boolean histograms;
 
-  /** The most that one sample's watched tensors took, which stands for the memory of its run. */
-  private final AtomicLong mostBytes = new AtomicLong();
+  /** The most watched bytes for an element of a sample, which stands for the memory of a run. */
+  private final AtomicLong bytesPerElement = new AtomicLong();
+
+  private long mostElements;
 
   public Calibrator(Context context, boolean histograms) {
     this.context = context;
@@ -52,13 +57,21 @@ public final class Calibrator {
   }
 
   /**
-   * Returns how many samples to run at once: one until their size is known, or if they are tiny.
+   * Returns how many samples may run at once with this among them: one before their size is known.
    */
-  private int width() {
-    long bytes = mostBytes.get();
-    long fitting =
-        bytes < LEAST_SHARED_BYTES ? 1 : Runtime.getRuntime().maxMemory() / HEAP_SHARES / bytes;
-    return (int) Math.max(1, Math.min(fitting, context.session().threads()));
+  private int width(Map<String, NdArray> sample) {
+    mostElements = Math.max(mostElements, elements(sample));
+    double bytes = bytesPerElement.get() * (double) mostElements;
+    double fitting =
+        bytes < LEAST_SHARED_BYTES
+            ? 1
+            : (double) Runtime.getRuntime().maxMemory() / HEAP_SHARES / bytes;
+    return (int)
+        Math.max(1, Math.min(fitting, Math.min(MOST_AT_ONCE, context.session().threads())));
+  }
+
+  private static long elements(Map<String, NdArray> sample) {
+    return Math.max(1, sample.values().stream().mapToLong(NdArray::count).sum());
   }
 
   private Statistics collect(
@@ -83,7 +96,7 @@ public final class Calibrator {
               histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels),
               Observed::merge);
         });
-    mostBytes.accumulateAndGet(bytes.get(), Math::max);
+    bytesPerElement.accumulateAndGet(bytes.get() / elements(sample), Math::max);
   }
 
   /** Calibrates the branches that no sample took, by sending the first few samples down them. */

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 
 /**
  * Runs a few tasks side by side. Whole samples share cores better than the steps of one sample do,
@@ -31,6 +32,18 @@ final class Lanes implements AutoCloseable {
     running.add(new Lane(thread, task));
   }
 
+  /**
+   * Does something on the caller. If that fails, a failure of an earlier task still comes first.
+   */
+  <T> T inTurn(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      finishAll();
+      throw e;
+    }
+  }
+
   void finishAll() {
     while (!running.isEmpty()) {
       finishOldest();
@@ -40,6 +53,7 @@ final class Lanes implements AutoCloseable {
   private void finishOldest() {
     try {
       running.element().task.get();
+      running.element().thread.join();
       running.remove();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -56,13 +70,14 @@ final class Lanes implements AutoCloseable {
   @Override
   public void close() {
     running.forEach(lane -> lane.thread.interrupt());
-    boolean wasInterrupted = Thread.interrupted();
-    try {
-      for (Lane lane : running) {
-        lane.thread.join();
+    boolean wasInterrupted = false;
+    while (!running.isEmpty()) {
+      try {
+        running.element().thread.join();
+        running.remove();
+      } catch (InterruptedException e) {
+        wasInterrupted = true;
       }
-    } catch (InterruptedException e) {
-      wasInterrupted = true;
     }
     if (wasInterrupted) {
       Thread.currentThread().interrupt();

@@ -14,7 +14,7 @@ import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
 
 /** The caller's samples, checked as they are read. Only the first few are ever kept. */
 public final class Samples {
@@ -40,24 +40,28 @@ public final class Samples {
 
   /** Passes up to {@code limit} samples to an action, and returns how many there were. */
   public long forEach(String stage, long limit, Consumer<Map<String, NdArray>> action) {
-    return forEach(stage, limit, () -> 1, action);
+    return forEach(stage, limit, sample -> 1, action);
   }
 
-  /** The same, with as many samples in progress at once as {@code width} allows at the time. */
-  long forEach(String stage, long limit, IntSupplier width, Consumer<Map<String, NdArray>> action) {
+  /** The same, with as many samples in progress at once as {@code width} allows for each. */
+  long forEach(
+      String stage,
+      long limit,
+      ToIntFunction<Map<String, NdArray>> width,
+      Consumer<Map<String, NdArray>> action) {
     Spliterator<Map<String, Tensor>> remaining = source.spliterator();
     total = total < 0 ? remaining.getExactSizeIfKnown() : total;
     Iterator<Map<String, Tensor>> iterator = Spliterators.iterator(remaining);
     long done = 0;
     progress.update(stage, 0, Math.min(total, limit));
     try (Lanes lanes = new Lanes()) {
-      while (done < limit && iterator.hasNext()) {
+      while (done < limit && lanes.inTurn(iterator::hasNext)) {
         if (Thread.currentThread().isInterrupted()) {
           throw new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
         }
         long index = done;
-        Map<String, NdArray> sample = take(iterator.next(), index);
-        lanes.start(width.getAsInt(), () -> visit(sample, index, action));
+        Map<String, NdArray> sample = take(lanes.inTurn(iterator::next), index);
+        lanes.start(width.applyAsInt(sample), () -> visit(sample, index, action));
         progress.update(stage, ++done, Math.min(total, limit));
       }
       lanes.finishAll();

@@ -44,9 +44,7 @@ public final class Fidelity {
     Map<String, Sums> sums = new LinkedHashMap<>();
     // Opened first, so that its kernels are compiled while the float model loads.
     try (Runner runner = new Runner(candidate, context)) {
-      if (expected.isEmpty()) {
-        runReference();
-      }
+      runReference();
       for (int i = 0; i < samples.size(); i++) {
         add(sums, expected.get(i), runner.run(samples.get(i)));
         context.progress().update("measuring the error", i + 1, samples.size());
@@ -55,7 +53,11 @@ public final class Fidelity {
     return errors(sums);
   }
 
-  private void runReference() {
+  /** Runs the float model unless that is done, so that it need not be open beside a candidate. */
+  public void runReference() {
+    if (!expected.isEmpty()) {
+      return;
+    }
     try (Runner runner = new Runner(reference, context)) {
       expected.addAll(samples.stream().map(runner::run).toList());
     }

@@ -63,6 +63,7 @@ final class Sensitivity {
         });
     Context quiet = new Context(context.session(), Context.DEFAULT.progress(), null);
     Fidelity fidelity = new Fidelity(subject.model(), picked, quiet);
+    fidelity.runReference();
     return model ->
         fidelity.of(model).stream()
             .mapToDouble(error -> StrictMath.pow(10, -error.sqnrDb() / 10))
