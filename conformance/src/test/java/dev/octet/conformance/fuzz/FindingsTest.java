@@ -1,5 +1,6 @@
 package dev.octet.conformance.fuzz;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.octet.DataType;
@@ -50,6 +51,29 @@ class FindingsTest {
             () -> Session.open(model, SessionOptions.defaults().withLimits(Outcome.TIGHT)))
         .isInstanceOf(OctetException.class)
         .hasMessageContaining("memory-bytes");
+  }
+
+  @Test
+  void aLoopWithAStrayGraphAttribute() {
+    ValueInfo trip = ValueInfo.of("trip", DataType.INT64, Shape.SCALAR);
+    ValueInfo going = ValueInfo.of("going", DataType.BOOL, Shape.SCALAR);
+    Graph body =
+        Graph.of(
+            List.of(trip, going, X.withName("carried")),
+            List.of(going.withName("still"), X.withName("next")),
+            Map.of(),
+            List.of(Node.of("Identity", "still", "going"), Node.of("Relu", "next", "carried")));
+    Graph stray =
+        Graph.of(
+            List.of(),
+            List.of(X.withName("unused")),
+            Map.of(),
+            List.of(Node.of("Neg", "unused", "x")));
+    Model model =
+        model(
+            Map.of("trips", Constant.of(NdArray.scalar(DataType.INT64, 1))),
+            Node.of("Loop", "y", "trips", "", "x").with("body", body).with("stray", stray));
+    assertThat(run(model).toFloatArray()).containsExactly(0, 2);
   }
 
   private static Model model(Map<String, Constant> constants, Node... nodes) {

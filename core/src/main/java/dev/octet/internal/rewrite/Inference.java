@@ -142,7 +142,11 @@ public final class Inference {
   public List<Fact> subgraphInputs(Node node, Graph subgraph) {
     try {
       if (Registry.create(node, target) instanceof Operator.Control control) {
-        return control.subgraphInputs(inputs(node.inputs()));
+        List<Fact> given = control.subgraphInputs(inputs(node.inputs()));
+        // An attribute that the operator does not know may hold any graph.
+        if (given.size() == subgraph.inputs().size()) {
+          return given;
+        }
       }
     } catch (OctetException e) {
       // Inferring the node reports this; its subgraph is still worth searching for problems.
@@ -194,14 +198,17 @@ public final class Inference {
   private Map<String, List<Fact>> inferSubgraphs(Node node) {
     Map<String, List<Fact>> outputs = new HashMap<>();
     depth++;
-    node.attributes()
-        .forEach(
-            (name, attribute) -> {
-              if (attribute.value() instanceof Graph subgraph) {
-                outputs.put(name, infer(subgraph, subgraphInputs(node, subgraph)));
-              }
-            });
-    depth--;
+    try {
+      node.attributes()
+          .forEach(
+              (name, attribute) -> {
+                if (attribute.value() instanceof Graph subgraph) {
+                  outputs.put(name, infer(subgraph, subgraphInputs(node, subgraph)));
+                }
+              });
+    } finally {
+      depth--;
+    }
     return outputs;
   }
 
