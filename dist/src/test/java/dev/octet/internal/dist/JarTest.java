@@ -2,6 +2,8 @@ package dev.octet.internal.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.TextFormat;
+import dev.octet.internal.onnx.proto.ModelProto;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
@@ -76,6 +78,33 @@ class JarTest {
 
     assertThat(octet("bench q.onnx --seconds 0.001 --warm-up 0 --json"))
         .contains("\"kernels\": \"vector-");
+  }
+
+  /**
+   * The optimizer hashes and compares such attributes, and must not need the classes that the JAR
+   * leaves out.
+   */
+  @Test
+  void runsAModelWithTensorAttributesInTypedFields() throws IOException, InterruptedException {
+    String fill =
+        """
+        node { op_type: "ConstantOfShape" input: "shape" output: "%s"
+          attribute { name: "value" type: 4 t { dims: 1 data_type: 1 float_data: 2 } } }
+        """;
+    String model =
+        """
+        ir_version: 8 opset_import { version: 17 }
+        graph { name: "fills"
+          node { op_type: "Shape" input: "x" output: "shape" } %s %s
+          node { op_type: "Sum" input: "x" input: "a" input: "b" output: "y" }
+          input { name: "x" type { tensor_type { elem_type: 1 shape { dim { dim_param: "n" } } } } }
+          output { name: "y" type { tensor_type { elem_type: 1 } } } }
+        """
+            .formatted(fill.formatted("a"), fill.formatted("b"));
+    Files.write(
+        folder.resolve("fills.onnx"), TextFormat.parse(model, ModelProto.class).toByteArray());
+
+    assertThat(octet("bench fills.onnx --seconds 0.001 --warm-up 0")).contains("median");
   }
 
   private String octet(String line) throws IOException, InterruptedException {

@@ -7,6 +7,7 @@ import dev.octet.internal.onnx.proto.TensorProto;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /**
@@ -22,6 +23,25 @@ record TypedFields(DataType type, Shape shape, TensorProto proto) implements Sup
       throw new OctetException(
           "%s%s needs %s values, but the file gives %s".formatted(type, shape, needed, given));
     }
+  }
+
+  /** The message's own hash and text need protobuf's descriptors, which the JAR leaves out. */
+  @Override
+  public int hashCode() {
+    return Objects.hash(type, shape);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof TypedFields fields
+        && type == fields.type
+        && shape.equals(fields.shape)
+        && proto.equals(fields.proto);
+  }
+
+  @Override
+  public String toString() {
+    return type + "" + shape;
   }
 
   @Override
