@@ -89,7 +89,7 @@ class JarTest {
     String fill =
         """
         node { op_type: "ConstantOfShape" input: "shape" output: "%s"
-          attribute { name: "value" type: 4 t { dims: 1 data_type: 1 float_data: 2 } } }
+          attribute { name: "value" type: 4 tensor { dims: 1 data_type: 1 float_data: 2 } } }
         """;
     String model =
         """
@@ -97,8 +97,8 @@ class JarTest {
         graph { name: "fills"
           node { op_type: "Shape" input: "x" output: "shape" } %s %s
           node { op_type: "Sum" input: "x" input: "a" input: "b" output: "y" }
-          input { name: "x" type { tensor_type { elem_type: 1 shape { dim { dim_param: "n" } } } } }
-          output { name: "y" type { tensor_type { elem_type: 1 } } } }
+          input { name: "x" type { tensor_type { element_type: 1 shape { dim { symbol: "n" } } } } }
+          output { name: "y" type { tensor_type { element_type: 1 } } } }
         """
             .formatted(fill.formatted("a"), fill.formatted("b"));
     Files.write(
