@@ -129,15 +129,18 @@ final class ChannelsLast {
     long[] toLast = LongStream.range(1, rank + 1).toArray();
     toLast[0] = 0;
     toLast[rank - 1] = 1;
+    // With three axes both directions are one permutation; unmarked, a Concat would flip for ever.
     return patch.add(
-        Node.of("Transpose", patch.fresh(value + "_last"), value).with("perm", toLast));
+        Node.of("Transpose", patch.fresh(value + "_last"), value)
+            .with("perm", toLast)
+            .with(ATTRIBUTE, 1L));
   }
 
   /** Returns the channels-last value that a Transpose made this one from. */
   private Optional<String> beforeTranspose(String value) {
     return graph
         .producer(value, "Transpose")
-        .filter(transpose -> transpose.has("perm"))
+        .filter(transpose -> transpose.has("perm") && !transpose.has(ATTRIBUTE))
         .filter(transpose -> Arrays.equals(transpose.require("perm", long[].class), toFirst()))
         .map(transpose -> transpose.input(0));
   }

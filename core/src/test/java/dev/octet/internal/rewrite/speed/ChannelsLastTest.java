@@ -118,6 +118,14 @@ class ChannelsLastTest {
     }
   }
 
+  /** As where a vision transformer joins its class token to its patches. */
+  @Test
+  void aJoinOfThreeAxesMovesOnlyOnce() {
+    Sketch sketch = sketch(1, 4, 7).nodes(conv("a", "x"), "y = Concat(x, a) axis=2").output("y");
+    assertThat(rewritten(sketch))
+        .containsExactly("Transpose", "QLinearConv", "Transpose", "Concat", "Transpose");
+  }
+
   @Test
   void aPoolThatGivesIndicesStays() {
     Sketch sketch =
