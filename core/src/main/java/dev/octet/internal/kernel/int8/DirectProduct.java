@@ -32,8 +32,7 @@ final class DirectProduct implements BlockProduct {
     this.tiles = tiles;
     this.weights = weights;
     Arrays.fill(totals, 0);
-    wide.reservePairs(
-        weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) * space.rows, DENSE_DEPTH);
+    wide.reservePairs(weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) * space.rows);
     int slot = 0;
     for (int tap : rows.taps()) {
       for (int channel = 0; channel < weights.channels; channel += DENSE_DEPTH) {

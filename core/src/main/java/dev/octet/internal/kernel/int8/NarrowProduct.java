@@ -60,7 +60,7 @@ final class NarrowProduct implements BlockProduct {
     paddedRows = roundUp(space.rows, ROWS);
     space.repeatLastRow(paddedRows);
     int chunks = keepsChunks ? weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) : 1;
-    wide.reservePairs(chunks * paddedRows, DENSE_DEPTH);
+    wide.reservePairs(chunks * paddedRows);
     return this;
   }
 

@@ -14,6 +14,9 @@ public final class PackedWeights {
   /** The slots for the blocks of one dense depth: a binary tree over its groups, from index 1. */
   static final int BLOCKS = 2 * DENSE_DEPTH / GROUP;
 
+  /** The block of that tree which covers the whole depth. */
+  static final int ROOT = 1;
+
   final int taps;
   final int channels;
   final int columns;

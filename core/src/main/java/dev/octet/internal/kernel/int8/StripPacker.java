@@ -1,6 +1,7 @@
 package dev.octet.internal.kernel.int8;
 
 import static dev.octet.internal.kernel.int8.PackedWeights.BLOCKS;
+import static dev.octet.internal.kernel.int8.PackedWeights.ROOT;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 
@@ -16,8 +17,6 @@ import java.util.Arrays;
 final class StripPacker {
   private static final long SQUARED_RANGE = (long) Short.MAX_VALUE * Short.MAX_VALUE;
   private static final int UNSIGNED_OFFSET = 128;
-
-  private static final int ROOT = 1;
 
   /** Blocks of two groups stand for the weights' typical size. */
   private static final int TYPICAL_LEVEL = 1;

@@ -2,6 +2,7 @@ package dev.octet.internal.kernel.int8;
 
 import static dev.octet.internal.kernel.int8.JoinedSums.ROOM;
 import static dev.octet.internal.kernel.int8.PackedWeights.BLOCKS;
+import static dev.octet.internal.kernel.int8.PackedWeights.ROOT;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.PackedWeights.roundUp;
 import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
@@ -15,8 +16,6 @@ import java.util.Arrays;
 /** Multiplies four rows at a time, with three sums in each double. */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class TripleProduct implements BlockProduct {
-  private static final int ROOT = 1;
-
   private final Workspace space;
   private final JoinedSums joined;
   private final WideRows wide;

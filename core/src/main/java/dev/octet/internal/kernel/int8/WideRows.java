@@ -2,10 +2,10 @@ package dev.octet.internal.kernel.int8;
 
 /**
  * Rows of activations with their zero point subtracted, as the tiles read them. The buffers hold
- * numbered slots of {@link #depth} channels each.
+ * numbered slots, each of one row's channels up to the depth of a panel.
  */
 public final class WideRows {
-  /** Norms are kept in units of this, rounded up, so that a group's fits 16 bits. */
+  /** Norms are kept in units of this, rounded up. */
   public static final int NORM_UNIT = 16;
 
   /** The norms that a slot has room for: a zero, and one for each group. */
@@ -24,17 +24,14 @@ public final class WideRows {
   /** Room for a row from the very end of its array, where whole vectors cannot read. */
   public final byte[] spare = new byte[2 * TileKernels.DENSE_DEPTH];
 
-  public int depth;
-
   /** The slots that the next widening fills. */
   public int firstSlot;
 
   public int slots;
 
-  void reservePairs(int slotCount, int slotDepth) {
-    depth = slotDepth;
-    if (pairs.length < slotCount * depth) {
-      pairs = new int[slotCount * depth];
+  void reservePairs(int slotCount) {
+    if (pairs.length < slotCount * TileKernels.DENSE_DEPTH) {
+      pairs = new int[slotCount * TileKernels.DENSE_DEPTH];
     }
     if (norms.length < slotCount * NORMS) {
       norms = new int[slotCount * NORMS];

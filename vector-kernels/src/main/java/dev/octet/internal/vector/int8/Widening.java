@@ -1,5 +1,6 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.TileKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
 import static dev.octet.internal.vector.int8.Species.BRIDGE;
@@ -58,7 +59,7 @@ final class Widening {
           mask,
           zeroPoint,
           target.pairs,
-          slot * target.depth,
+          slot * DENSE_DEPTH,
           target.norms,
           slot * WideRows.NORMS + 1);
     }
