@@ -42,7 +42,7 @@ public final class Calibrator {
   /** The most watched bytes for an element of a sample, which stands for the memory of a run. */
   private final AtomicLong bytesPerElement = new AtomicLong();
 
-  private long mostElements;
+  private long mostElements = 1;
 
   public Calibrator(Context context, boolean histograms) {
     this.context = context;
@@ -60,7 +60,7 @@ public final class Calibrator {
    * Returns how many samples may run at once with this among them: one before their size is known.
    */
   private int width(Map<String, NdArray> sample) {
-    mostElements = Math.max(mostElements, elements(sample));
+    mostElements = Math.max(mostElements, Samples.elements(sample));
     double bytes = bytesPerElement.get() * (double) mostElements;
     double fitting =
         bytes < LEAST_SHARED_BYTES
@@ -68,10 +68,6 @@ public final class Calibrator {
             : (double) Runtime.getRuntime().maxMemory() / HEAP_SHARES / bytes;
     return (int)
         Math.max(1, Math.min(fitting, Math.min(MOST_AT_ONCE, context.session().threads())));
-  }
-
-  private static long elements(Map<String, NdArray> sample) {
-    return Math.max(1, sample.values().stream().mapToLong(NdArray::count).sum());
   }
 
   private Statistics collect(
@@ -96,7 +92,8 @@ public final class Calibrator {
               histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels),
               Observed::merge);
         });
-    bytesPerElement.accumulateAndGet(bytes.get() / elements(sample), Math::max);
+    bytesPerElement.accumulateAndGet(
+        bytes.get() / Math.max(1, Samples.elements(sample)), Math::max);
   }
 
   /** Calibrates the branches that no sample took, by sending the first few samples down them. */

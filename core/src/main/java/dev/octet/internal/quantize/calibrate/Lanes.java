@@ -44,6 +44,10 @@ final class Lanes implements AutoCloseable {
     }
   }
 
+  static OctetException interruption() {
+    return new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
+  }
+
   void finishAll() {
     while (!running.isEmpty()) {
       finishOldest();
@@ -57,7 +61,7 @@ final class Lanes implements AutoCloseable {
       running.remove();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
+      throw interruption();
     } catch (ExecutionException e) {
       if (e.getCause() instanceof Error error) {
         throw error;

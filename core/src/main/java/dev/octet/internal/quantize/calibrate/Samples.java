@@ -57,7 +57,7 @@ public final class Samples {
     try (Lanes lanes = new Lanes()) {
       while (done < limit && lanes.inTurn(iterator::hasNext)) {
         if (Thread.currentThread().isInterrupted()) {
-          throw new OctetException(OctetException.Kind.CANCELLED, "quantization was interrupted");
+          throw Lanes.interruption();
         }
         long index = done;
         Map<String, NdArray> sample = take(lanes.inTurn(iterator::next), index);
@@ -79,12 +79,16 @@ public final class Samples {
     return List.copyOf(first);
   }
 
+  static long elements(Map<String, NdArray> sample) {
+    return sample.values().stream().mapToLong(NdArray::count).sum();
+  }
+
   private Map<String, NdArray> take(Map<String, Tensor> given, long index) {
     Map<String, NdArray> sample = new TreeMap<>();
     given.forEach((name, tensor) -> sample.put(name, Bridge.array(tensor)));
     if (index == first.size() && index < MOST_KEPT && keptElements < MOST_KEPT_ELEMENTS) {
       first.add(sample);
-      keptElements += sample.values().stream().mapToLong(NdArray::count).sum();
+      keptElements += elements(sample);
     }
     return sample;
   }
