@@ -190,6 +190,13 @@ public final class Shape {
         "the shape " + shape + " is too large: a tensor holds fewer than 2^31 elements");
   }
 
+  /** Returns whether the two are equal whatever their unknown extents turn out to be. */
+  public boolean surelyEquals(Shape other) {
+    return hasRank()
+        && equals(other)
+        && Arrays.stream(dims()).noneMatch(extent -> extent == UNKNOWN_EXTENT);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Shape shape && Arrays.equals(extents, shape.extents);

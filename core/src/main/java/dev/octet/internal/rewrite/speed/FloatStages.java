@@ -9,7 +9,6 @@ import dev.octet.internal.rewrite.Patch;
 import dev.octet.internal.rewrite.Rule;
 import dev.octet.internal.tensor.Shape;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -80,7 +79,7 @@ final class FloatStages {
               if (takesBias(product, other, graph)) {
                 return Patch.of(withInput(product, BIAS, other).withOutputs(add.outputs()));
               }
-              return surelyEqual(graph.fact(sums).shape(), graph.fact(other).shape())
+              return graph.fact(sums).shape().surelyEquals(graph.fact(other).shape())
                   ? Patch.of(withInput(product, RESIDUAL, other).withOutputs(add.outputs()))
                   : Optional.empty();
             });
@@ -95,12 +94,6 @@ final class FloatStages {
         && shape.rank() <= graph.rank(product.output(0))
         && shape.count() == shape.size(-1)
         && shape.size(-1) == graph.fact(product.output(0)).shape().dim(-1);
-  }
-
-  static boolean surelyEqual(Shape a, Shape b) {
-    return a.hasRank()
-        && a.equals(b)
-        && Arrays.stream(a.dims()).noneMatch(extent -> extent == Shape.UNKNOWN_EXTENT);
   }
 
   private static Node withInput(Node node, int index, String value) {

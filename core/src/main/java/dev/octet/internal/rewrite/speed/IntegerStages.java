@@ -22,8 +22,7 @@ final class IntegerStages {
         add.is(Domains.MICROSOFT, "QLinearAdd")
             && add.has("channels_last")
             && !add.input(0).equals(add.input(SECOND))
-            && FloatStages.surelyEqual(
-                graph.fact(add.input(0)).shape(), graph.fact(add.input(SECOND)).shape());
+            && graph.fact(add.input(0)).shape().surelyEquals(graph.fact(add.input(SECOND)).shape());
     return suits ? addend(add, 0, graph).or(() -> addend(add, SECOND, graph)) : Optional.empty();
   }
 
