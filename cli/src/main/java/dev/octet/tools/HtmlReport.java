@@ -143,7 +143,7 @@ public final class HtmlReport {
 
   private void addWorst(Html page) {
     page.add(
-        "<h2>Where most error arises</h2><p class=\"note\">Counts of values on a logarithmic scale. <b class=\"range\">The band</b> is the quantized range: values outside it are clipped, and its empty parts are wasted steps.</p><section id=\"worst\">");
+        "<h2>Where most error arises</h2><p class=\"note\">Counts of values on a logarithmic scale. <b class=\"range\">The band</b> is the quantized range: values outside it are clipped (harmlessly, where hard-swish would make them zero), and its empty parts are wasted steps.</p><section id=\"worst\">");
     for (Comparison.Layer layer : comparison.worstLayers().stream().limit(WORST_SHOWN).toList()) {
       Comparison.Histogram histogram = layer.histogram();
       Comparison.Range shown = Charts.shown(histogram);
@@ -152,7 +152,6 @@ public final class HtmlReport {
               .quantizedRange()
               .map(known -> Text.format("range %.3g to %.3g", known.low(), known.high()))
               .orElse("no single fixed range");
-      String side = histogram.tensor().equals(layer.tensor()) ? "output" : "input";
       page.add(
           "<figure><figcaption><code>%s</code></figcaption>%s<p class=\"ends\"><span>%.3g</span><span>%.3g</span></p><p class=\"note\">%s alone; %s, %s</p></figure>",
           layer.name(),
@@ -160,10 +159,18 @@ public final class HtmlReport {
           shown.low(),
           shown.high(),
           Text.decibels(layer.sqnrAloneDb()),
-          side,
+          side(layer),
           range);
     }
     page.add("</section>");
+  }
+
+  private static String side(Comparison.Layer layer) {
+    String counted = layer.histogram().tensor();
+    if (counted.equals(layer.tensor())) {
+      return "output";
+    }
+    return counted.startsWith(layer.tensor() + "_mapped") ? "rescaled output" : "input";
   }
 
   private void addLayers(Html page) {

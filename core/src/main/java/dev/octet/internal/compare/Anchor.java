@@ -13,18 +13,32 @@ import java.util.Optional;
  * @param type its type in the reference
  * @param encoding how the candidate holds it, if not as floats
  * @param divisors what the candidate's channels are divided by, if it was equalized
+ * @param floor the value below which elements all act alike, or negative infinity
  */
 record Anchor(
     String reference,
     String candidate,
     DataType type,
     Optional<Encoding> encoding,
-    Optional<ChannelDivisors> divisors) {
+    Optional<ChannelDivisors> divisors,
+    float floor) {
   /** Returns what the candidate computed, as the reference would hold it. */
   NdArray real(NdArray stored) {
     NdArray decoded = encoding.map(known -> known.decode(stored)).orElse(stored);
     NdArray real = divisors.map(known -> known.multiply(decoded)).orElse(decoded);
     return real.type() == type ? real : Bridge.array(Bridge.tensor(real).cast(type));
+  }
+
+  /** Returns values without the differences that no reader can see. */
+  NdArray visible(NdArray real) {
+    if (floor == Float.NEGATIVE_INFINITY) {
+      return real;
+    }
+    NdArray result = NdArray.zeros(real.type(), real.shape());
+    for (int i = 0; i < real.count(); i++) {
+      result.setDouble(i, Math.max(real.getDouble(i), floor));
+    }
+    return result;
   }
 
   /** Returns the reference's values as the candidate would have them before rounding. */

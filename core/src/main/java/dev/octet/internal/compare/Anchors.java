@@ -132,7 +132,14 @@ final class Anchors {
             && referenceType(original).isFloat()
             && rescaled == divisors.isPresent();
     return paired
-        ? Optional.of(new Anchor(original, value, referenceType(original), encoding, divisors))
+        ? Optional.of(
+            new Anchor(
+                original,
+                value,
+                referenceType(original),
+                encoding,
+                divisors,
+                candidate.floor(value)))
         : Optional.empty();
   }
 

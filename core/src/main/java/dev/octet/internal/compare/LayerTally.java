@@ -2,6 +2,7 @@ package dev.octet.internal.compare;
 
 import dev.octet.Comparison;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.Optional;
 import java.util.Set;
@@ -37,8 +38,9 @@ final class LayerTally {
     LayerRuns.Values values = sample.at(segment.end());
     Shape shape = values.candidate().shape();
     if (shape.equals(values.reference().shape()) && shape.equals(values.forced().shape())) {
-      alone.add(values.forced(), values.candidate());
-      soFar.add(values.reference(), values.candidate());
+      NdArray actual = segment.end().visible(values.candidate());
+      alone.add(segment.end().visible(values.forced()), actual);
+      soFar.add(segment.end().visible(values.reference()), actual);
       histogram.add(
           roundedInput()
               .map(name -> LayerRuns.get(sample.candidate(), name))

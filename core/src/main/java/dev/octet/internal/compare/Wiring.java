@@ -1,5 +1,6 @@
 package dev.octet.internal.compare;
 
+import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.QuantizationRule;
@@ -44,11 +45,13 @@ final class Wiring {
   private final Map<String, Node> producers = new HashMap<>();
   private final Map<String, List<Node>> consumers = new HashMap<>();
   private final Map<String, Encoding> encodings = new HashMap<>();
+  private final Set<String> outputs = new HashSet<>();
   private final Set<String> varying = new HashSet<>();
   private final Set<String> selected = new HashSet<>();
 
   Wiring(Graph graph) {
     this.graph = graph;
+    graph.outputs().forEach(output -> outputs.add(output.name()));
     graph.requiredInputs().forEach(input -> varying.add(input.name()));
     for (Node node : graph.nodes()) {
       List<String> reads = node.reads();
@@ -119,6 +122,19 @@ final class Wiring {
   Optional<Node> soleConsumer(String value) {
     List<Node> readers = consumers(value).stream().filter(node -> !readsOnlyShape(node)).toList();
     return readers.size() == 1 ? Optional.of(readers.get(0)) : Optional.empty();
+  }
+
+  /** Returns the number below which the value's elements all act alike, or negative infinity. */
+  float floor(String value) {
+    return new HardSwish(this::consumers, outputs::contains, this::isNumber).floorOf(value);
+  }
+
+  private boolean isNumber(String value, float number) {
+    Constant constant = graph.initializers().get(value);
+    return constant != null
+        && constant.type().isFloat()
+        && constant.shape().count() == 1
+        && constant.load().getDouble(0) == number;
   }
 
   Optional<Encoding> encoding(String value) {

@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.recovery;
 
+import dev.octet.internal.compare.HardSwish;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.select.Placement;
@@ -20,9 +21,6 @@ final class OutputMapping {
   private static final float MARGIN = 0.15f;
 
   private static final float QUIETEST_SHARE = 0.05f;
-
-  /** Hard-swish is zero from here down. */
-  private static final float HARD_SWISH_FLOOR = -3;
 
   private OutputMapping() {}
 
@@ -64,9 +62,11 @@ final class OutputMapping {
       ScaledLayer scaled, Channels output, Subject subject, Rescaling rescaling) {
     Layer layer = scaled.layer();
     float floor =
-        feedsHardSwish(layer.node().output(0), subject)
-            ? HARD_SWISH_FLOOR
-            : Float.NEGATIVE_INFINITY;
+        new HardSwish(
+                subject::consumers,
+                subject::isOutput,
+                (tensor, value) -> isNumber(tensor, value, subject))
+            .floorOf(layer.node().output(0));
     int count = output.count();
     double top = IntStream.range(0, count).mapToDouble(output::high).reduce(0, Math::max);
     double bottom = IntStream.range(0, count).mapToDouble(output::low).reduce(0, Math::min);
@@ -118,36 +118,6 @@ final class OutputMapping {
                     offsets[c] > floor ? offsets[c] : Double.NEGATIVE_INFINITY,
                     offsets[c] + top * spans[c]))
         .sum();
-  }
-
-  /**
-   * Recognizes the operator and its two spellings, x * HardSigmoid(x) and x * Clip(x + 3, 0, 6).
-   */
-  private static boolean feedsHardSwish(String tensor, Subject subject) {
-    List<Node> readers = subject.consumers(tensor);
-    if (readers.size() != 2) {
-      return readers.size() == 1 && readers.get(0).is("HardSwish");
-    }
-    Node gate = readers.get(0);
-    Node product = readers.get(1);
-    if (gate.is("Add")
-        && isNumber(gate.input(1), -HARD_SWISH_FLOOR, subject)
-        && subject.hasOneUse(gate.output(0))) {
-      gate = subject.consumers(gate.output(0)).get(0);
-    } else if (!gate.is("HardSigmoid")) {
-      return false;
-    }
-    boolean shutsAtFloor =
-        gate.is("Clip")
-            ? isNumber(gate.input(1), 0, subject)
-            : gate.is("HardSigmoid")
-                && gate.input(0).equals(tensor)
-                && gate.getFloat("alpha", 0.2f) * HARD_SWISH_FLOOR + gate.getFloat("beta", 0.5f)
-                    < 1e-4;
-    return shutsAtFloor
-        && product.is("Mul")
-        && product.inputs().contains(gate.output(0))
-        && subject.hasOneUse(gate.output(0));
   }
 
   private static boolean isNumber(String tensor, float value, Subject subject) {

@@ -2,6 +2,7 @@ package dev.octet.internal.quantize.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.octet.Comparer;
 import dev.octet.DataType;
 import dev.octet.Kernels;
 import dev.octet.Model;
@@ -164,6 +165,34 @@ class RecoveryTest {
             .nodes("c = Conv(x, w, b)", "h = HardSwish(c)", "y = Mul(h, k)");
     assertThat(gains(10, Recovery.SMOOTH, NONE, sketch, samples(true, (c, own, shared) -> own)))
         .contains("Mul", "Add");
+  }
+
+  @Test
+  void aComparisonDoesNotBlameTheCutBeforeHardSwish() {
+    List<Map<String, Tensor>> samples = samples(true, (c, own, shared) -> own).subList(0, 8);
+    for (List<String> activation :
+        List.of(
+            List.of("y = HardSwish(c)"),
+            List.of("s = Add(c, three)", "g = Clip(s, zero, six)", "y = Mul(c, g)"))) {
+      Model model =
+          image()
+              .number("zero", 0)
+              .number("three", 3)
+              .number("six", 6)
+              .constant("w", weights(o -> o == 0 ? 8 : 0.3, CHANNELS, CHANNELS, 1, 1))
+              .nodes("c = Conv(x, w, b)")
+              .nodes(activation.toArray(String[]::new))
+              .model();
+      Quantized cut = NONE.withRecovery(Recovery.SMOOTH, true).quantize(model, samples);
+      assertThat(cut.report().recovery()).anyMatch(line -> line.contains("its own range"));
+      assertThat(
+              Comparer.defaults()
+                  .withSessionOptions(SESSION)
+                  .compare(model, cut.model(), samples)
+                  .layers())
+          .isNotEmpty()
+          .allSatisfy(layer -> assertThat(layer.sqnrAloneDb()).isBetween(35.0, 60.0));
+    }
   }
 
   @Test
