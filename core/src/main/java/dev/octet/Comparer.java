@@ -5,6 +5,7 @@ import dev.octet.internal.compare.LayerAnalysis;
 import dev.octet.internal.compare.ModelPair;
 import dev.octet.internal.plan.Settings;
 import dev.octet.internal.tensor.NdArray;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongConsumer;
@@ -43,6 +44,11 @@ public final class Comparer {
   /** Measures accuracy: one class for each row of the first output, in the samples' order. */
   public Comparer withLabels(long... classes) {
     return new Comparer(options, classes.clone(), layerSamples, progress);
+  }
+
+  /** The same for labels as {@code Labels.read} returns them. */
+  public Comparer withLabels(int[] classes) {
+    return withLabels(Arrays.stream(classes).asLongStream().toArray());
   }
 
   /** Sets on how many samples the layers are measured, at three more runs each; 0 for none. */

@@ -221,7 +221,7 @@ public final class Quantizer {
     return with(Option.MAX_ABSOLUTE_DROP, amount);
   }
 
-  /** Sets how the search scores a model, such as by its accuracy; higher is better. */
+  /** Sets the score that {@link #withMaxDrop} limits, such as accuracy; higher is better. */
   public Quantizer withScore(ToDoubleFunction<Model> score) {
     return new Quantizer(recipe, new Context(context.session(), context.progress(), score));
   }
@@ -291,8 +291,9 @@ public final class Quantizer {
   }
 
   /**
-   * Quantizes with samples, each of which holds the inputs of one run. They may be read several
-   * times, and are never all held in memory.
+   * Quantizes with samples, each of which holds the inputs of one run. They are read several times
+   * and never all held in memory, so each call of {@code iterator()} must start over and give the
+   * same samples, as a {@code List} does. For a stream, pass {@code () -> newStream().iterator()}.
    */
   public Quantized quantize(Model model, Iterable<Map<String, Tensor>> samples) {
     return quantize(model, Evidence.of(new Samples(samples, context.progress())));
@@ -321,7 +322,9 @@ public final class Quantizer {
 
   private Quantized quantize(Model model, Evidence evidence) {
     Outcome outcome = Tuner.quantize(model.definition(), recipe, evidence, context);
-    return new Quantized(new Model(outcome.model()), outcome.report(), with(outcome.recipe()));
+    Context unscored = new Context(context.session(), context.progress(), null);
+    return new Quantized(
+        new Model(outcome.model()), outcome.report(), new Quantizer(outcome.recipe(), unscored));
   }
 
   private <T> Quantizer with(Option<T> option, T value) {

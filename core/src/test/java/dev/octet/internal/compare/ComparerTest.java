@@ -140,7 +140,7 @@ class ComparerTest {
 
   @Test
   void accuracyCountsRightLabelsAndRefusesAnotherNumberOfThem() {
-    long[] labels;
+    int[] labels;
     try (Session session =
         Session.open(
             Perceptron.floats(), SessionOptions.defaults().withKernels(Kernels.PORTABLE))) {
@@ -151,7 +151,6 @@ class ComparerTest {
                       Arrays.stream(
                           Predictions.top1(
                               Bridge.array(session.run(sample).values().iterator().next()))))
-              .asLongStream()
               .toArray();
     }
     labels[0] = (labels[0] + 1) % Perceptron.WIDTH;

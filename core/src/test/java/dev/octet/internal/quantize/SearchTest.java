@@ -117,5 +117,19 @@ class SearchTest {
     assertThat(search(written).met()).isTrue();
     assertThat(floatLayers(written)).containsExactly("h2");
     assertThatThrownBy(() -> quantizer.quantize(model)).hasMessageContaining("--labels");
+    assertThat(new Written(written.result().recipe().quantize(model)).contents())
+        .isEqualTo(written.contents());
+  }
+
+  @Test
+  void settingsOfASearchAreRefusedWithoutItsLimit() {
+    Model model = fragile().model("h4");
+    assertThatThrownBy(() -> COARSE.withMaxTrials(3).quantize(model))
+        .hasMessageStartingWith("--max-trials bounds a search");
+    assertThatThrownBy(() -> COARSE.withOption("timeout", "5").quantize(model))
+        .hasMessageStartingWith("--timeout bounds a search");
+    assertThatThrownBy(() -> COARSE.withScore(candidate -> 1).quantize(model))
+        .hasMessageContaining("add withMaxDrop");
+    assertThat(COARSE.withSeed(7).quantize(model).report().search()).isEmpty();
   }
 }

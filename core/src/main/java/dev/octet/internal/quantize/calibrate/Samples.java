@@ -20,6 +20,8 @@ import java.util.function.ToIntFunction;
 public final class Samples {
   private static final int MOST_KEPT = 8;
   private static final long MOST_KEPT_ELEMENTS = 8L << 20;
+  private static final String READ_ONCE =
+      "the samples could be read only once, but recovery and search read them again; pass an Iterable that starts over, such as a List";
 
   private final Iterable<Map<String, Tensor>> source;
   private final Quantizer.Progress progress;
@@ -49,7 +51,7 @@ public final class Samples {
       long limit,
       ToIntFunction<Map<String, NdArray>> width,
       Consumer<Map<String, NdArray>> action) {
-    Spliterator<Map<String, Tensor>> remaining = source.spliterator();
+    Spliterator<Map<String, Tensor>> remaining = startOver();
     total = total < 0 ? remaining.getExactSizeIfKnown() : total;
     Iterator<Map<String, Tensor>> iterator = Spliterators.iterator(remaining);
     long done = 0;
@@ -67,11 +69,19 @@ public final class Samples {
       lanes.finishAll();
     }
     if (done == 0 && !first.isEmpty()) {
-      throw new OctetException(
-          "the samples could be read only once; pass an Iterable that starts over, such as a List");
+      throw new OctetException(READ_ONCE);
     }
     total = done < limit ? done : total;
     return done;
+  }
+
+  private Spliterator<Map<String, Tensor>> startOver() {
+    try {
+      return source.spliterator();
+    } catch (IllegalStateException e) {
+      // A Stream and a DirectoryStream refuse a second iterator in this way.
+      throw first.isEmpty() ? e : new OctetException(READ_ONCE, e);
+    }
   }
 
   /** Returns the first few samples, which are known once any pass has been made. */

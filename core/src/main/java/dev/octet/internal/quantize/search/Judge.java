@@ -56,7 +56,7 @@ final class Judge {
     return options.has(Option.MIN_SQNR) || limitsScore(options);
   }
 
-  private static boolean limitsScore(Options options) {
+  static boolean limitsScore(Options options) {
     return options.has(Option.MAX_DROP) || options.has(Option.MAX_ABSOLUTE_DROP);
   }
 

@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.search;
 
+import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
 import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.ir.Node;
@@ -59,6 +60,7 @@ public final class Tuner {
 
   public static Outcome quantize(
       ModelDef model, Recipe recipe, Evidence evidence, Context context) {
+    refuseIdleSettings(recipe.options(), context);
     if (!Judge.hasLimit(recipe.options())) {
       return new Pipeline(model, recipe, evidence, context).run();
     }
@@ -68,6 +70,21 @@ public final class Tuner {
       rest = rest.without(option);
     }
     return new Tuner(model, recipe.options(), evidence, context).search(recipe.withOptions(rest));
+  }
+
+  /** A seed needs no search: it promises the same result each time, which holds anyway. */
+  private static void refuseIdleSettings(Options options, Context context) {
+    if (context.score() != null && !Judge.limitsScore(options)) {
+      throw new OctetException(
+          "withScore needs a limit on the score: add withMaxDrop or withMaxAbsoluteDrop");
+    }
+    for (Option<?> bound : List.of(Option.MAX_TRIALS, Option.TIMEOUT)) {
+      if (options.has(bound) && !Judge.hasLimit(options)) {
+        throw new OctetException(
+            "--%s bounds a search, but nothing starts one: add --min-sqnr, or --max-drop with --labels"
+                .formatted(bound.name()));
+      }
+    }
   }
 
   private Outcome search(Recipe recipe) {

@@ -1,11 +1,13 @@
 package dev.octet.internal.quantize.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.octet.Comparer;
 import dev.octet.DataType;
 import dev.octet.Kernels;
 import dev.octet.Model;
+import dev.octet.OctetException;
 import dev.octet.Quantized;
 import dev.octet.Quantizer;
 import dev.octet.Quantizer.Recovery;
@@ -18,12 +20,15 @@ import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -261,6 +266,24 @@ class RecoveryTest {
                 sketch,
                 samples(false, (c, own, shared) -> 20 + own)))
         .isEmpty();
+  }
+
+  @Test
+  void samplesThatDoNotStartOverAreRefused() {
+    Model model = tokens().weights("w", CHANNELS, CHANNELS).nodes("y = MatMul(x, w)").model();
+    List<Map<String, Tensor>> samples = samples(false, (c, own, shared) -> own).subList(0, 2);
+    for (Iterable<Map<String, Tensor>> once :
+        List.of(
+            iterable(samples.stream()::iterator), iterable(Optional.of(samples.iterator())::get))) {
+      assertThatThrownBy(
+              () -> Quantizer.defaults().withSessionOptions(SESSION).quantize(model, once))
+          .isInstanceOf(OctetException.class)
+          .hasMessageContaining("pass an Iterable that starts over");
+    }
+  }
+
+  private static <T> Iterable<T> iterable(Supplier<Iterator<T>> source) {
+    return source::get;
   }
 
   @Test
