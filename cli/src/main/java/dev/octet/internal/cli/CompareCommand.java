@@ -88,6 +88,13 @@ final class CompareCommand extends Subcommand {
 
   @Override
   public Integer call() {
+    // Made first, so that a wrong --seconds is refused before the comparison and not after.
+    Duration timing = Duration.ofNanos((long) (seconds * 1e9));
+    Benchmark benchmark =
+        Benchmark.defaults()
+            .withSessionOptions(runtime.session())
+            .withDuration(timing)
+            .withWarmUp(timing.multipliedBy(2));
     Dataset dataset = dataOptions.over(Dataset.none(), data);
     dataset = limit == null ? dataset : dataset.withOption("samples", limit);
     dataset = labels == null ? dataset : dataset.withOption("labels", labels.toString());
@@ -118,8 +125,12 @@ final class CompareCommand extends Subcommand {
       Map<String, Tensor> first = samples.iterator().next();
       HtmlReport.of(
               comparison,
-              subject(referenceFile, reference, first),
-              subject(candidateFile, candidate, ModelPair.inputsFor(candidate, reference, first)))
+              subject(benchmark, referenceFile, reference, first),
+              subject(
+                  benchmark,
+                  candidateFile,
+                  candidate,
+                  ModelPair.inputsFor(candidate, reference, first)))
           .write(html);
       terminal().message("Wrote " + html);
     }
@@ -131,14 +142,9 @@ final class CompareCommand extends Subcommand {
     return Main.DONE;
   }
 
-  private HtmlReport.Subject subject(Path file, Model model, Map<String, Tensor> inputs) {
-    Duration timing = Duration.ofNanos((long) (seconds * 1e9));
-    Benchmark.Result timed =
-        Benchmark.defaults()
-            .withSessionOptions(runtime.session())
-            .withDuration(timing)
-            .withWarmUp(timing.multipliedBy(2))
-            .run(model, inputs);
+  private static HtmlReport.Subject subject(
+      Benchmark benchmark, Path file, Model model, Map<String, Tensor> inputs) {
+    Benchmark.Result timed = benchmark.run(model, inputs);
     return new HtmlReport.Subject(file.toString(), Outputs.size(file), timed.medianMs());
   }
 

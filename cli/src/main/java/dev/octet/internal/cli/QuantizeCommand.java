@@ -231,6 +231,12 @@ final class QuantizeCommand extends Subcommand {
 
   private void write(
       Configuration configuration, Quantized result, long before, List<Path> inputs) {
+    Path recipeFile =
+        savedConfig != null || result.report().search().isEmpty()
+            ? savedConfig
+            : besideOutput(inputs);
+    Outputs.requireWritable(
+        Stream.of(output, recipeFile, savedStatistics).filter(Objects::nonNull).toList(), inputs);
     if (sideFile) {
       Onnx.writeWithSideFile(result.model(), output);
     } else {
@@ -245,10 +251,6 @@ final class QuantizeCommand extends Subcommand {
                 Text.bytes(after),
                 Text.percent((double) after / before),
                 Text.bytes(before)));
-    Path recipeFile =
-        savedConfig != null || result.report().search().isEmpty()
-            ? savedConfig
-            : besideOutput(inputs);
     if (recipeFile != null) {
       configuration.withRecipe(result.recipe()).write(recipeFile);
       terminal().result("Wrote " + recipeFile + ": --config with it makes this model again");

@@ -90,6 +90,8 @@ class QuantizeCommandTest {
 
     assertThat(work.octet(QUANTIZE + " --exclude nothing").refusal()).contains("nothing");
     assertThat(work.octet(QUANTIZE + " --save-config @q.onnx").refusal()).contains("two outputs");
+    assertThat(work.octet(QUANTIZE + " --min-sqnr 1 --save-statistics @q.recipe.yaml").refusal())
+        .contains("two outputs");
     Workspace.Result missed = work.octet(QUANTIZE + " --int8-only --min-sqnr 200 --max-trials 1");
 
     assertThat(missed.status()).isEqualTo(1);

@@ -1,5 +1,6 @@
 package dev.octet.internal.compare;
 
+import dev.octet.Comparison;
 import dev.octet.DataType;
 import dev.octet.internal.Bridge;
 import dev.octet.internal.tensor.NdArray;
@@ -13,7 +14,7 @@ import java.util.Optional;
  * @param type its type in the reference
  * @param encoding how the candidate holds it, if not as floats
  * @param divisors what the candidate's channels are divided by, if it was equalized
- * @param floor the value below which elements all act alike, or negative infinity
+ * @param felt the range beyond which readers cannot tell elements apart
  */
 record Anchor(
     String reference,
@@ -21,7 +22,7 @@ record Anchor(
     DataType type,
     Optional<Encoding> encoding,
     Optional<ChannelDivisors> divisors,
-    float floor) {
+    Comparison.Range felt) {
   /** Returns what the candidate computed, as the reference would hold it. */
   NdArray real(NdArray stored) {
     NdArray decoded = encoding.map(known -> known.decode(stored)).orElse(stored);
@@ -31,12 +32,12 @@ record Anchor(
 
   /** Returns values without the differences that no reader can see. */
   NdArray visible(NdArray real) {
-    if (floor == Float.NEGATIVE_INFINITY) {
+    if (Double.isInfinite(felt.low()) && Double.isInfinite(felt.high())) {
       return real;
     }
     NdArray result = NdArray.zeros(real.type(), real.shape());
     for (int i = 0; i < real.count(); i++) {
-      result.setDouble(i, Math.max(real.getDouble(i), floor));
+      result.setDouble(i, Math.min(Math.max(real.getDouble(i), felt.low()), felt.high()));
     }
     return result;
   }

@@ -1,5 +1,6 @@
 package dev.octet.internal.compare;
 
+import dev.octet.Comparison;
 import dev.octet.DataType;
 import dev.octet.Limits;
 import dev.octet.internal.ir.Fact;
@@ -139,8 +140,20 @@ final class Anchors {
                 referenceType(original),
                 encoding,
                 divisors,
-                candidate.floor(value)))
+                felt(original, value)))
         : Optional.empty();
+  }
+
+  /** In a quantized reference, the rounding that follows may be all that is left of a Relu. */
+  private Comparison.Range felt(String original, String value) {
+    Optional<Comparison.Range> kept =
+        reference
+            .soleConsumer(original)
+            .filter(Wiring::quantizes)
+            .flatMap(node -> reference.encoding(node.output(0)))
+            .flatMap(Encoding::range);
+    float floor = Math.max(candidate.floor(value), reference.floor(original));
+    return kept.orElse(new Comparison.Range(floor, Double.POSITIVE_INFINITY));
   }
 
   private DataType referenceType(String value) {

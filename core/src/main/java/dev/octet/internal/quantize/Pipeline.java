@@ -21,6 +21,7 @@ import dev.octet.internal.quantize.recipe.Option;
 import dev.octet.internal.quantize.recipe.RangeMethod;
 import dev.octet.internal.quantize.recipe.Recipe;
 import dev.octet.internal.quantize.recovery.Clipping;
+import dev.octet.internal.quantize.recovery.IdleParts;
 import dev.octet.internal.quantize.recovery.Recoverer;
 import dev.octet.internal.quantize.report.Fidelity;
 import dev.octet.internal.quantize.report.Notes;
@@ -86,6 +87,7 @@ public final class Pipeline {
 
   /** Returns the float model as it will be quantized, with channels rescaled by recovery. */
   public Subject prepare() {
+    IdleParts.warnings(recipe, evidence.samples().isPresent()).forEach(notes::warn);
     Subject subject = Preparer.prepare(original, recipe, context.limits(), notes::warn);
     return recoverer().map(recoverer -> recoverer.rescale(subject)).orElse(subject);
   }

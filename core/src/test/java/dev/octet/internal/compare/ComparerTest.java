@@ -70,6 +70,15 @@ class ComparerTest {
   }
 
   @Test
+  void aQuantizedReferenceIsComparedAfterTheReluInItsRounding() {
+    for (Model candidate : new Model[] {Perceptron.floats(), Perceptron.qoperator()}) {
+      assertThat(COMPARER.compare(Perceptron.qdq(), candidate, Perceptron.samples()).layers())
+          .hasSize(Perceptron.LAYERS)
+          .allSatisfy(layer -> assertThat(layer.sqnrAloneDb()).isGreaterThan(30));
+    }
+  }
+
+  @Test
   void aTenthTooMuchIsTwentyDecibelsFromThatLayerOn() {
     Comparison comparison = compare(Perceptron.floats(1, 1.1, 1));
 

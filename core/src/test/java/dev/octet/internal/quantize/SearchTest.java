@@ -89,6 +89,7 @@ class SearchTest {
     assertThat(search(written).met()).isFalse();
     assertThat(search(written).trials()).isGreaterThan(3);
     assertThat(written.report().floatNodes()).isEmpty();
+    assertThat(written.result().recipe().options()).doesNotContainKey("smooth");
     assertThat(written.report().layers()).extracting(Layer::granularity).containsOnly("per-tensor");
   }
 

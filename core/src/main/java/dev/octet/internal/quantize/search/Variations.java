@@ -7,6 +7,7 @@ import dev.octet.internal.quantize.recipe.LayerSettings;
 import dev.octet.internal.quantize.recipe.Option;
 import dev.octet.internal.quantize.recipe.RangeMethod;
 import dev.octet.internal.quantize.recipe.Recipe;
+import dev.octet.internal.quantize.recovery.IdleParts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -24,15 +25,21 @@ final class Variations {
     if (recipe.plain()) {
       return changes;
     }
-    if (recipe.mode() == Mode.STATIC && general.method().isEmpty()) {
+    if (recipe.mode() == Mode.STATIC
+        && general.method().isEmpty()
+        && !recipe.demands(Recovery.CLIP)) {
       for (RangeMethod.Kind kind :
           List.of(RangeMethod.Kind.MSE, RangeMethod.Kind.MINMAX, RangeMethod.Kind.ENTROPY)) {
         changes.add(
-            best -> withMethod(best.withOptions(best.options().without(Option.PERCENTILE)), kind));
+            best ->
+                withMethod(
+                    best.withOptions(best.options().without(Option.PERCENTILE)), kind, hasSamples));
       }
       changes.add(
           1,
-          best -> withMethod(best, RangeMethod.Kind.PERCENTILE).with(Option.PERCENTILE, PERCENT));
+          best ->
+              withMethod(best, RangeMethod.Kind.PERCENTILE, hasSamples)
+                  .with(Option.PERCENTILE, PERCENT));
     }
     boolean integers =
         recipe.variants().stream().allMatch(settings -> settings.weights().type().isInteger());
@@ -44,7 +51,8 @@ final class Variations {
     }
     for (Recovery part :
         List.of(Recovery.SMOOTH, Recovery.EQUALIZE, Recovery.BIAS_CORRECTION, Recovery.ROUNDING)) {
-      if (hasSamples && !recipe.options().has(Option.of(part))) {
+      if (IdleParts.obstacle(part, recipe, hasSamples).isEmpty()
+          && !recipe.options().has(Option.of(part))) {
         changes.add(best -> best.with(Option.of(part), false));
       }
     }
@@ -52,9 +60,10 @@ final class Variations {
   }
 
   /** Smoothing yields to a method that the user names, but not to one that is only being tried. */
-  private static Recipe withMethod(Recipe recipe, RangeMethod.Kind kind) {
-    return recipe
-        .with(Option.of(Recovery.SMOOTH), recipe.allows(Recovery.SMOOTH))
-        .with(Option.CALIBRATION, kind);
+  private static Recipe withMethod(Recipe recipe, RangeMethod.Kind kind, boolean hasSamples) {
+    Recipe named = recipe.with(Option.CALIBRATION, kind);
+    return IdleParts.obstacle(Recovery.SMOOTH, recipe, hasSamples).isPresent()
+        ? named
+        : named.with(Option.of(Recovery.SMOOTH), recipe.allows(Recovery.SMOOTH));
   }
 }

@@ -269,6 +269,23 @@ class RecoveryTest {
   }
 
   @Test
+  void aNamedPartThatCannotApplySaysWhy() {
+    Model model = tokens().weights("w", CHANNELS, CHANNELS).nodes("y = MatMul(x, w)").model();
+    List<Map<String, Tensor>> samples = samples(false, (c, own, shared) -> own).subList(0, 2);
+    Quantizer smooth = NONE.withPlain(false).withRecovery(Recovery.SMOOTH, true);
+    assertThat(smooth.quantize(model).report().warnings())
+        .containsExactly("--smooth was not applied: it needs samples; give --data");
+    assertThat(
+            smooth
+                .withRecovery(Recovery.CLIP, true)
+                .withMode(Quantizer.Mode.DYNAMIC)
+                .quantize(model, samples)
+                .report()
+                .warnings())
+        .containsExactly("--clip was not applied: only static mode has ranges to narrow");
+  }
+
+  @Test
   void samplesThatDoNotStartOverAreRefused() {
     Model model = tokens().weights("w", CHANNELS, CHANNELS).nodes("y = MatMul(x, w)").model();
     List<Map<String, Tensor>> samples = samples(false, (c, own, shared) -> own).subList(0, 2);

@@ -1,0 +1,43 @@
+package dev.octet.internal.quantize.recovery;
+
+import dev.octet.Quantizer.Mode;
+import dev.octet.Quantizer.Recovery;
+import dev.octet.internal.quantize.recipe.Recipe;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The parts of recovery that other settings leave without anything to do. */
+public final class IdleParts {
+  private IdleParts() {}
+
+  /** Returns a warning for each such part that was asked for by name. */
+  public static List<String> warnings(Recipe recipe, boolean hasSamples) {
+    return Arrays.stream(Recovery.values())
+        .filter(recipe::demands)
+        .flatMap(
+            part ->
+                obstacle(part, recipe, hasSamples)
+                    .map(reason -> "--" + part + " was not applied: " + reason)
+                    .stream())
+        .toList();
+  }
+
+  /** Returns why a part cannot be applied, if it cannot. */
+  public static Optional<String> obstacle(Recovery part, Recipe recipe, boolean hasSamples) {
+    if (part == Recovery.CLIP && recipe.mode() != Mode.STATIC) {
+      return Optional.of("only static mode has ranges to narrow");
+    }
+    if (part == Recovery.CLIP && recipe.general().method().isPresent()) {
+      return Optional.of("--calibration sets the ranges");
+    }
+    if (part == Recovery.SMOOTH && recipe.mode() == Mode.WEIGHTS) {
+      return Optional.of("it helps activations, which weights mode leaves in float");
+    }
+    if (part == Recovery.SMOOTH && recipe.int8Only()) {
+      return Optional.of("it adds float operators, which --int8-only forbids");
+    }
+    boolean learns = part != Recovery.SELECT && part != Recovery.CLIP;
+    return learns && !hasSamples ? Optional.of("it needs samples; give --data") : Optional.empty();
+  }
+}
