@@ -13,6 +13,8 @@ from onnxruntime.quantization import QuantFormat, QuantType, quantize_dynamic, q
 from .lab import FolderReader, Lab
 
 SAMPLES = 8
+INT32_MAX = 2**31 - 1
+INPUT_SPAN = 255
 Stored = dict[str, NDArray[Any]]
 
 
@@ -38,10 +40,17 @@ def stored(path: Path) -> Stored:
     return found
 
 
-def is_cut(ours: NDArray[Any], theirs: NDArray[Any]) -> bool:
-    """The listed difference: Octet takes up to a thousandth off a bias whose sum could overflow."""
-    edge = 2**31 - 1 - 2**21
-    return np.array_equal(ours.clip(-edge, edge), theirs.clip(-edge, edge))
+def with_room(theirs: Stored, key: str) -> NDArray[Any]:
+    """Returns their bias, cut by just what its channel's products can add to it beyond the edge of int32.
+
+    This is the listed difference. It is worked out from their file alone, so Octet's bias must equal it.
+    """
+    node = key.split("|")[1]
+    bias = theirs[key].astype(np.int64)
+    weights = theirs[f"weight values|{node}|1"].astype(np.int64).reshape(bias.size, -1)
+    zero_points = theirs[f"weight zero point|{node}|1"].reshape(-1, 1)
+    edge = INT32_MAX - INPUT_SPAN * np.abs(weights - zero_points).sum(axis=1)
+    return np.asarray(bias.clip(-edge, edge))
 
 
 def compare(lab: Lab, what: str, ours: Stored, theirs: Stored) -> None:
@@ -52,7 +61,7 @@ def compare(lab: Lab, what: str, ours: Stored, theirs: Stored) -> None:
         total[kind] += 1
         if np.array_equal(ours[key], theirs[key]):
             equal[kind] += 1
-        elif kind == "bias values" and is_cut(ours[key], theirs[key]):
+        elif kind == "bias values" and np.array_equal(ours[key], with_room(theirs, key)):
             equal[kind] += 1
             print(f"       {key}: equal but for {np.sum(ours[key] != theirs[key])} cut at the edge of int32")
         else:

@@ -76,11 +76,14 @@ public final class Biases {
       return widened;
     }
     double[] counted = new double[largest.length];
+    double[] rounded = new double[largest.length];
     layout.forEach(
         (group, from, to) -> {
-          float halfStep = widened.get(group).step() / 2;
+          float step = widened.get(group).step();
           for (int i = from; i < to; i++) {
-            counted[group] += Math.abs(weights[i]) < halfStep ? 0 : Math.abs(weights[i]);
+            float magnitude = Math.abs(weights[i]);
+            counted[group] += magnitude < step / 2 ? 0 : magnitude;
+            rounded[group] += Math.rint(magnitude / step);
           }
         });
     // Rounding can at most double a weight. One scale for all stands for an average channel.
@@ -88,10 +91,12 @@ public final class Biases {
     return IntStream.range(0, largest.length)
         .mapToObj(
             group ->
-                summing(
-                    largest[group] / (double) input.step(),
-                    reach * counted[group],
-                    widened.get(group)))
+                INPUT_SPAN * rounded[group] <= MOST_CUT
+                    ? widened.get(group)
+                    : summing(
+                        largest[group] / (double) input.step(),
+                        reach * counted[group],
+                        widened.get(group)))
         .toList();
   }
 
