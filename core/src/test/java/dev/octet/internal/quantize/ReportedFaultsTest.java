@@ -82,6 +82,35 @@ class ReportedFaultsTest {
   }
 
   @Test
+  void aBiasIsCutBeforeAScaleIsWidened() {
+    float[] ones = new float[48];
+    Arrays.fill(ones, 1);
+    // In steps of 1/255 by 1/127 this bias is 358,000 below the edge; the products reach 1,554,480.
+    Net net = new Net().input("x", 1, 48).constant("w", NdArray.ofFloats(ones, 48, 1));
+    net.constant("b", NdArray.ofFloats(new float[] {66_300}, 1)).node("Gemm", "y", "x", "w", "b");
+    Map<String, Tensor> sample = Map.of("x", Tensor.ofFloats(ones, 1, 48));
+    Written written = new Written(PLAIN.quantize(net.model("y"), List.of(sample)));
+    assertThat(written.constant(written.dequantizer("y", 1).input(1)).floats())
+        .containsExactly(1f / 127);
+    assertThat(written.constant(written.dequantizer("y", 2).input(0)).ints())
+        .containsExactly(Integer.MAX_VALUE - 48 * 127 * 255);
+  }
+
+  @Test
+  void tinyComputedOperandsLeaveTheBias() {
+    for (String type : List.of("Gemm", "Conv")) {
+      int[] shape = type.equals("Gemm") ? new int[] {2, 2} : new int[] {2, 2, 1, 1};
+      Net net = new Net().input("x", shape).scalar("tiny", 1e-5);
+      net.constant("b", NdArray.ofFloats(new float[] {5, -5}, 2));
+      net.node("Mul", "small", "x", "tiny").node(type, "y", "small", "small", "b");
+      for (Format format : Format.values()) {
+        assertThat(Written.of(PLAIN.withFormat(format), net, "y").run(net.samples(1).get(0), "y"))
+            .containsExactly(new float[] {5, -5, 5, -5}, within(0.05f));
+      }
+    }
+  }
+
+  @Test
   void aSharedBiasIsQuantizedForEachLayer() {
     Net net = new Net().input("x", 1, 3, 6, 6).weight("w", 8, 3, 3, 3).weight("b", 8);
     net.constant("v", net.noise(0.02, 8, 8, 1, 1))

@@ -25,6 +25,10 @@ public record Layout(Shape shape, int axis, int blockSize) {
     if (settings.blockSize() == 0) {
       return new Layout(shape, settings.perChannel() ? use.axis() : -1, 0);
     }
+    if (rank == 1 && shape.count() <= settings.blockSize()) {
+      // ONNX Runtime takes a vector of one scale for a scalar, and then refuses a block size.
+      return new Layout(shape, -1, 0);
+    }
     if (node.type().startsWith("Conv")) {
       return new Layout(Shape.of(shape.size(0), shape.count(1, rank)), 1, settings.blockSize());
     }

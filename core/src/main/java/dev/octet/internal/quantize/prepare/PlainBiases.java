@@ -37,11 +37,22 @@ final class PlainBiases {
     } else if (node.is("MatMul")) {
       preemptGemm(node, out);
     } else if (node.hasInput(2) && !isStoredBias(node) && subject.rank(node.input(1)) > 2) {
-      long[] alongChannels = new long[subject.rank(node.input(1)) - 1];
-      Arrays.setAll(alongChannels, axis -> axis == 0 ? -1 : 1);
-      String shape = out.constant(node.input(2) + "_shape", NdArray.vector(alongChannels));
-      out.finish("Add", out.step(withoutBias(node)), out.step("Reshape", node.input(2), shape));
+      out.finish("Add", out.step(withoutBias(node)), alongChannels(node, out));
     }
+  }
+
+  /** Returns a convolution's bias in the shape that broadcasts over its result. */
+  private String alongChannels(Node conv, Expansion out) {
+    String bias = conv.input(2);
+    int[] extents = new int[subject.rank(conv.input(1)) - 1];
+    Arrays.fill(extents, 1);
+    if (subject.isConstant(bias)) {
+      extents[0] = subject.shape(bias).count();
+      return out.constant(bias + "_column", subject.constant(bias).reshape(Shape.of(extents)));
+    }
+    extents[0] = -1;
+    NdArray shape = NdArray.vector(Arrays.stream(extents).asLongStream().toArray());
+    return out.step("Reshape", bias, out.constant(bias + "_shape", shape));
   }
 
   private void gemm(Node node, Expansion out) {
@@ -77,11 +88,15 @@ final class PlainBiases {
     }
   }
 
-  /** Folding may have made a bias of an attention mask, which no scale could hold. */
+  /**
+   * Folding may have made a bias of an attention mask, which no scale could hold. And only a stored
+   * weight has a scale that can be widened until the bias fits int32.
+   */
   private boolean isStoredBias(Node node) {
     boolean beforeSoftmax =
         subject.consumers(node.output(0)).stream().anyMatch(MaskSigns::isSoftmax);
     return subject.isConstant(node.input(2))
+        && (subject.isConstant(node.input(1)) || subject.recipe().mode() != Quantizer.Mode.STATIC)
         && !(beforeSoftmax && MaskSigns.isHuge(subject.constant(node.input(2))));
   }
 

@@ -2,6 +2,7 @@ package dev.octet.internal.quantize.prepare;
 
 import dev.octet.Limits;
 import dev.octet.OctetException;
+import dev.octet.Quantizer.Mode;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.ir.Node;
@@ -12,7 +13,6 @@ import dev.octet.internal.rewrite.Normalizer;
 import dev.octet.internal.rewrite.OpsetUpgrade;
 import dev.octet.internal.rewrite.Preparation;
 import dev.octet.internal.rewrite.Validation;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +22,8 @@ import java.util.stream.Collectors;
 
 /** Brings a model into the one form that the quantizer works on. */
 public final class Preparer {
+  private static final int FLOAT8_TRANSPOSE_OPSET = 21;
+
   private Preparer() {}
 
   /** Takes a recipe whose mode is settled, and adds what the user should know to the warnings. */
@@ -31,15 +33,25 @@ public final class Preparer {
     new Validation(model.graph(), limits).requireRunnable();
     refuseQuantized(model.graph());
     NodeRules rules = new NodeRules(recipe, model.graph().allNodes());
-    int opset = recipe.variants().stream().mapToInt(LayerSettings::opset).max().orElseThrow();
-    model = nameNodes(OpsetUpgrade.raise(Preparation.apply(model, limits), opset));
-    model = new Editor(model).replace(node -> List.of(withoutIdleDilations(node)));
-    Subject subject = PlainBiases.apply(new Subject(model, recipe, rules, limits));
+    model = nameNodes(OpsetUpgrade.raise(Preparation.apply(model, limits), opset(model, recipe)));
+    Subject subject =
+        PlainBiases.apply(PlainPools.apply(new Subject(model, recipe, rules, limits)));
     Set<String> remaining = subject.nodes().stream().map(Node::name).collect(Collectors.toSet());
     for (String pattern : rules.patternsWithoutEffect(remaining)) {
       warnings.accept(pattern + " has no effect: what it matches was folded into other nodes");
     }
     return recipe.int8Only() ? Substitutions.apply(subject) : subject;
+  }
+
+  /** ONNX Runtime's optimizer moves a Transpose onto float8 values, which older ones refuse. */
+  private static int opset(ModelDef model, Recipe recipe) {
+    boolean transposesFloat8 =
+        recipe.mode() == Mode.STATIC
+            && recipe.general().activations().type().isFloat()
+            && model.graph().allNodes().stream().anyMatch(node -> node.is("Transpose"));
+    return recipe.variants().stream()
+        .mapToInt(LayerSettings::opset)
+        .reduce(transposesFloat8 ? FLOAT8_TRANSPOSE_OPSET : 0, Math::max);
   }
 
   /** Reports and rules go by name, and ONNX Runtime refuses two nodes of one name. */
@@ -56,14 +68,6 @@ public final class Preparer {
           String wish = node.name().isEmpty() ? node.type() + "_" + index : node.name();
           return List.of(node.withName(editor.freshNode(wish)));
         });
-  }
-
-  /** ONNX Runtime copies the attribute to its QLinearAveragePool, which then refuses it. */
-  private static Node withoutIdleDilations(Node node) {
-    boolean idle =
-        node.is("AveragePool")
-            && Arrays.stream(node.getInts("dilations")).allMatch(step -> step == 1);
-    return idle ? node.without("dilations") : node;
   }
 
   private static void refuseQuantized(Graph graph) {

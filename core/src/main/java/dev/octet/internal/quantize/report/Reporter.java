@@ -30,6 +30,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Builds the report from the decisions. */
 public final class Reporter {
@@ -167,6 +170,11 @@ public final class Reporter {
     }
     boolean sharedZeroPoints = false;
     for (Node node : subject.nodes()) {
+      if (subject.recipe().int8Only() && passesFloats(node)) {
+        lines.add(
+            node.describe()
+                + " passes float tensors to or from its subgraphs, though they compute in 8 bits");
+      }
       LayerSettings settings = subject.settings(node);
       Treatment treatment = placement.treatment(node).orElse(null);
       for (WeightUse use : treatment == null ? List.<WeightUse>of() : treatment.weights()) {
@@ -187,6 +195,12 @@ public final class Reporter {
           "each Conv has a scale for each channel but one zero point, as ONNX Runtime demands");
     }
     return lines;
+  }
+
+  private boolean passesFloats(Node node) {
+    return !node.subgraphs().isEmpty()
+        && Stream.concat(node.inputs().stream(), node.outputs().stream())
+            .anyMatch(name -> subject.type(name).isFloat());
   }
 
   private boolean multipliesBytes(Node node) {
@@ -216,13 +230,18 @@ public final class Reporter {
                 : ""));
   }
 
-  /** The option fails on a shared weight, and misses ConvInteger and the newest QLinearMatMul. */
+  /**
+   * It fails on a shared weight, and misses subgraphs, ConvInteger and the newest QLinearMatMul.
+   */
   private boolean sessionOptionHelps(List<Node> layers) {
     boolean dynamic = subject.recipe().mode() == Mode.DYNAMIC;
+    Set<String> outermost =
+        subject.model().graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
     return layers.stream()
         .allMatch(
             node ->
                 subject.hasOneUse(node.input(1))
+                    && outermost.contains(node.name())
                     && !(dynamic && node.is("Conv"))
                     && !(!dynamic && node.is("MatMul") && subject.model().opset() >= 21));
   }

@@ -3,6 +3,7 @@ package dev.octet.internal.quantize.select;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.op.QuantizationRule;
 import dev.octet.internal.op.Registry;
+import dev.octet.internal.quantize.prepare.PlainPools;
 import dev.octet.internal.quantize.prepare.Subject;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -54,7 +55,9 @@ public final class IntegerForms {
 
   /** Returns whether there is an operator of the same name with QLinear in front. */
   public static boolean hasQLinear(Node node) {
-    return node.domain().isEmpty() && Q_LINEAR.contains(node.type()) && !node.has("dilations");
+    return node.domain().isEmpty()
+        && Q_LINEAR.contains(node.type())
+        && (!node.is("AveragePool") || PlainPools.hasIntegerForm(node));
   }
 
   public static boolean movesBytes(Node node) {

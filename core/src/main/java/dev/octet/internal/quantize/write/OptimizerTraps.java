@@ -6,6 +6,7 @@ import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.select.IntegerForms;
 import dev.octet.internal.quantize.select.Placement;
 import dev.octet.internal.quantize.select.Slot;
+import dev.octet.internal.tensor.Shape;
 import java.util.Optional;
 
 /**
@@ -22,14 +23,41 @@ final class OptimizerTraps {
           || (node.is("Gemm") && !node.hasInput(2))
           || IntegerForms.movesBytes(node);
     }
-    return node.is("AveragePool") && node.has("dilations");
+    return node.is("AveragePool") && !IntegerForms.hasQLinear(node);
   }
 
   /** Returns whether this slot's QuantizeLinear must not read directly from the tensor's node. */
   static boolean beforeQuantize(Placement placement, Slot slot) {
     return slot.type().isFloat()
         || followsFloatClamps(placement, slot.tensor())
-        || followsFloatWeights(placement, slot.tensor());
+        || followsFloatWeights(placement, slot.tensor())
+        || mayRepeatAnOutput(placement.subject(), slot.tensor());
+  }
+
+  /**
+   * Where only idle nodes lie between two integer outputs, it removes them and the quantizers
+   * around them, and so loses the first output.
+   */
+  private static boolean mayRepeatAnOutput(Subject subject, String tensor) {
+    if (!subject.recipe().quantizedIo() || !subject.isOutput(tensor)) {
+      return false;
+    }
+    Shape shape = subject.shape(tensor);
+    Node node = subject.producer(tensor).orElse(null);
+    while (node != null && isTransparent(node)) {
+      String source = node.input(0);
+      Shape other = subject.shape(source);
+      if (subject.isOutput(source)) {
+        return !shape.isKnown() || !other.isKnown() || shape.equals(other);
+      }
+      node = subject.producer(source).orElse(null);
+    }
+    return false;
+  }
+
+  /** Returns whether it can look past a node, or drop one that changes nothing. */
+  private static boolean isTransparent(Node node) {
+    return node.is("Relu") || node.is("Clip") || IntegerForms.movesBytes(node);
   }
 
   /**
@@ -78,7 +106,7 @@ final class OptimizerTraps {
       if (node == null || !(value.equals(tensor) || subject.hasOneUse(value))) {
         return false;
       }
-      if (!node.is("Relu") && !node.is("Clip") && !IntegerForms.movesBytes(node)) {
+      if (!isTransparent(node)) {
         boolean readsDequantized =
             placement.treatment(node).isPresent() || placement.produced(node.input(0)).isPresent();
         return readsDequantized && (clipped || relus > 1);
@@ -120,8 +148,7 @@ final class OptimizerTraps {
           ? Optional.of(node.input(subject.isConstant(node.input(0)) ? 1 : 0))
           : Optional.empty();
     }
-    boolean passes = node.is("Relu") || node.is("Clip") || IntegerForms.movesBytes(node);
-    return passes ? Optional.of(node.input(0)) : Optional.empty();
+    return isTransparent(node) ? Optional.of(node.input(0)) : Optional.empty();
   }
 
   /** It carries a DequantizeLinear across the operators that only move elements. */
