@@ -233,7 +233,7 @@ public final class Quantizer {
 
   /** Bounds the time after which the search starts no more trials. */
   public Quantizer withTimeout(Duration timeout) {
-    return with(Option.TIMEOUT, timeout.toMillis() / 1000.0);
+    return with(Option.TIMEOUT, timeout.getSeconds() + timeout.getNano() / 1e9);
   }
 
   /** Seeds the search's choice of samples. */

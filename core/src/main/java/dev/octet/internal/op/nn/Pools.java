@@ -42,12 +42,17 @@ final class Pools {
   static void walk(Window window, int planes, Workers workers, Reduction reduction) {
     int inputSize = Shape.of(window.input()).count();
     int positions = Shape.of(window.output()).count();
+    // One plane of large windows can take minutes.
+    boolean large = !unfolds(window);
     workers.forEach(
         planes,
         200L * planes * inputSize,
         (plane, scratch) -> {
           WindowCursor cursor = new WindowCursor(window);
           for (int position = 0; position < positions; position++) {
+            if (large) {
+              workers.checkCancelled();
+            }
             reduction.reduce(
                 cursor,
                 cursor.moveTo(position),

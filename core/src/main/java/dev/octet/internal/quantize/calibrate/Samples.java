@@ -95,7 +95,14 @@ public final class Samples {
 
   private Map<String, NdArray> take(Map<String, Tensor> given, long index) {
     Map<String, NdArray> sample = new TreeMap<>();
-    given.forEach((name, tensor) -> sample.put(name, Bridge.array(tensor)));
+    given.forEach(
+        (name, tensor) -> {
+          if (tensor == null) {
+            throw new OctetException("the input '" + name + "' is null")
+                .at("sample " + index + " (counting from 0)");
+          }
+          sample.put(name, Bridge.array(tensor));
+        });
     if (index == first.size() && index < MOST_KEPT && keptElements < MOST_KEPT_ELEMENTS) {
       first.add(sample);
       keptElements += elements(sample);

@@ -92,7 +92,8 @@ public final class ReportText {
 
   private void section(String title, List<String> entries) {
     for (int i = 0; i < Math.min(entries.size(), MOST_LINES); i++) {
-      lines.add(format("%-16s%s", i == 0 ? title : "", entries.get(i)));
+      // A name from the model must not start a line of its own.
+      lines.add(format("%-16s%s", i == 0 ? title : "", entries.get(i).replaceAll("\\R", " ")));
     }
     if (entries.size() > MOST_LINES) {
       lines.add(format("%-16sand %d more", "", entries.size() - MOST_LINES));
