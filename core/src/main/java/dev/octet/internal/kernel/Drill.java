@@ -14,8 +14,13 @@ import java.util.function.Consumer;
  *
  * @param calls calls the kernel once for each number, with that many trips round its loop. The loop
  *     over the numbers is the drill's own, or the JIT would compile a shared caller instead
+ * @param afterwards what to do once all kernels of this use are compiled
  */
-public record Drill(Use use, String name, Consumer<int[]> calls) {
+public record Drill(Use use, String name, Consumer<int[]> calls, Runnable afterwards) {
+  public Drill(Use use, String name, Consumer<int[]> calls) {
+    this(use, name, calls, () -> {});
+  }
+
   /**
    * The test with which every kernel begins.
    *
@@ -46,6 +51,8 @@ public record Drill(Use use, String name, Consumer<int[]> calls) {
     INTEGERS_TO_BYTES,
     INTEGER_DEPTHWISE,
     FLOAT_PRODUCTS,
+    /** What makes float products quicker, and they can do without. */
+    TALL_FLOAT_TILE,
     FLOAT_WINDOWS,
     /** The error function, and Gelu. */
     ERF,

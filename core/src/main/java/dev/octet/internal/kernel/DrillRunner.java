@@ -50,6 +50,7 @@ public final class DrillRunner {
       }
       LockSupport.parkNanos(ROUND_NANOS);
     }
+    drills.forEach(drill -> drill.afterwards().run());
     return true;
   }
 

@@ -123,6 +123,9 @@ final class WarmUp {
     if (uses.contains(Use.INTEGER_PRODUCTS)) {
       BEGUN.computeIfAbsent(Use.OTHER_METHODS, this::queueWhileRestricted);
     }
+    if (uses.contains(Use.FLOAT_PRODUCTS)) {
+      BEGUN.computeIfAbsent(Use.TALL_FLOAT_TILE, this::queue);
+    }
   }
 
   private CompletableFuture<Void> queueWhileRestricted(Use use) {

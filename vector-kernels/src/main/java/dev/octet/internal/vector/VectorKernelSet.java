@@ -3,6 +3,7 @@ package dev.octet.internal.vector;
 import dev.octet.OctetException;
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.KernelSet;
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.vector.f32.FloatDrills;
 import dev.octet.internal.vector.f32.VectorFloatKernels;
 import dev.octet.internal.vector.int8.Int8Drills;
@@ -18,16 +19,22 @@ public final class VectorKernelSet {
     if (Width.BITS < 128) {
       throw new OctetException("this CPU has no vectors of 128 bits");
     }
-    return new KernelSet(
-        "vector-" + Width.BITS,
-        new VectorInt8Kernels(),
-        new VectorFloatKernels(),
-        () -> drills(Width.HAS_32_REGISTERS));
+    return create(Width.HAS_32_REGISTERS);
   }
 
-  static List<Drill> drills(boolean has32Registers) {
-    List<Drill> drills = new ArrayList<>(new Int8Drills(has32Registers).all());
-    drills.addAll(new FloatDrills(has32Registers).all());
-    return drills;
+  static KernelSet create(boolean has32Registers) {
+    Trial triples = new Trial(false);
+    Trial wholeFloats = new Trial(false);
+    Trial floats = new Trial(false);
+    return new KernelSet(
+        "vector-" + Width.BITS,
+        new VectorInt8Kernels(triples, wholeFloats),
+        new VectorFloatKernels(has32Registers, floats),
+        () -> {
+          List<Drill> drills =
+              new ArrayList<>(new Int8Drills(has32Registers, triples, wholeFloats).all());
+          drills.addAll(new FloatDrills(has32Registers, floats).all());
+          return drills;
+        });
   }
 }

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.management.ThreadMXBean;
 import dev.octet.internal.kernel.Drill;
 import java.lang.management.ManagementFactory;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import jdk.incubator.vector.VectorShape;
 import org.junit.jupiter.api.Test;
 
@@ -24,10 +26,15 @@ class AllocationTest {
     assumeTrue(
         Width.BITS <= VectorShape.preferredShape().vectorBitSize(),
         "this CPU only emulates the width");
+    Map<String, Drill> drills = new LinkedHashMap<>();
+    for (boolean has32Registers : new boolean[] {true, false}) {
+      VectorKernelSet.create(has32Registers)
+          .drills()
+          .get()
+          .forEach(drill -> drills.putIfAbsent(drill.name(), drill));
+    }
     List<Drill> allocating =
-        VectorKernelSet.drills(true).stream()
-            .filter(AllocationTest::allocatesOnceCompiled)
-            .toList();
+        drills.values().stream().filter(AllocationTest::allocatesOnceCompiled).toList();
     assertThat(allocating).extracting(Drill::name).isEmpty();
   }
 

@@ -1,7 +1,6 @@
 package dev.octet.internal.kernel.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
 
 import dev.octet.internal.kernel.Scratch;
@@ -32,10 +31,12 @@ public final class Gemm {
 
   private final FloatKernels kernels;
   private final ProductKernels products;
+  private final int stripRows;
 
   public Gemm(FloatKernels kernels) {
     this.kernels = kernels;
     this.products = kernels.products();
+    this.stripRows = products.stripRows();
   }
 
   /** Lays out a constant right operand for these kernels. */
@@ -92,8 +93,7 @@ public final class Gemm {
 
   private Tiling tiling(Product product, int threads) {
     Matrix result = product.result();
-    return Tiling.of(
-        result.rows(), result.columns(), product.batches(), products.panelWidth(), threads);
+    return Tiling.of(result.rows(), result.columns(), product.batches(), products, threads);
   }
 
   private void tile(Product product, int batch, Tiling tiling, int task, Scratch scratch) {
@@ -142,13 +142,13 @@ public final class Gemm {
             ? packed
             : null;
     float[] left =
-        strips != null ? strips.data() : scratch.floats(LEFT_SLOT, STRIP_ROWS * LEFT_STRIDE);
+        strips != null ? strips.data() : scratch.floats(LEFT_SLOT, stripRows * LEFT_STRIDE);
     // With a single pass, all strips can share one set of sums in the first-level cache.
     int sumStep = depth == product.left().columns() ? 0 : SUM_STRIDE;
     float[] sums =
-        scratch.floats(SUMS_SLOT, (rowEnd - firstRow) * sumStep + STRIP_ROWS * SUM_STRIDE);
-    for (int row = firstRow; row < rowEnd; row += STRIP_ROWS) {
-      int rows = Math.min(STRIP_ROWS, rowEnd - row);
+        scratch.floats(SUMS_SLOT, (rowEnd - firstRow) * sumStep + stripRows * SUM_STRIDE);
+    for (int row = firstRow; row < rowEnd; row += stripRows) {
+      int rows = Math.min(stripRows, rowEnd - row);
       int sumAt = (row - firstRow) * sumStep;
       int leftAt = strips != null ? strips.index(row, from) : 0;
       for (int i = 0; strips == null && i < rows; i++) {

@@ -1,7 +1,6 @@
 package dev.octet.internal.kernel.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
 
 /**
  * A constant left operand, laid out once as strips that kernels read in place. Large weights then
@@ -13,25 +12,30 @@ import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
 public final class PackedStrips implements LeftOperand {
   static final int DEPTH = 256;
 
-  private static final int SHEET = STRIP_ROWS * LEFT_STRIDE;
-
   /** Smaller weights stay in the cache; larger ones would overflow a kernel's index. */
   private static final int FEWEST_ELEMENTS = 1 << 15;
 
   private static final int MOST_ELEMENTS = 1 << 24;
 
+  /** With fewer, the unused rows of the last strip would take too much of the space. */
+  private static final int FEWEST_ROWS = 32;
+
+  private final int stripRows;
+  private final int sheet;
   private final int rows;
   private final int columns;
   private final int segmentSize;
   private final float[] data;
 
   /** Packs the one matrix of a source that {@link #pays}. */
-  public PackedStrips(Matrix source) {
+  public PackedStrips(ProductKernels kernels, Matrix source) {
+    stripRows = kernels.stripRows();
+    sheet = stripRows * LEFT_STRIDE;
     rows = source.rows();
     columns = source.columns();
-    segmentSize = sheets(DEPTH) * SHEET;
+    segmentSize = sheets(DEPTH) * sheet;
     int lastSegment = (columns - 1) / DEPTH;
-    data = new float[lastSegment * segmentSize + sheets(columns - lastSegment * DEPTH) * SHEET];
+    data = new float[lastSegment * segmentSize + sheets(columns - lastSegment * DEPTH) * sheet];
     for (int column = 0; column < columns; column += DEPTH) {
       for (int row = 0; row < rows; row++) {
         source.copyRow(0, row, column, data, index(row, column), Math.min(DEPTH, columns - column));
@@ -42,11 +46,11 @@ public final class PackedStrips implements LeftOperand {
   /** Returns whether a matrix of this shape is worth packing. */
   public static boolean pays(int rows, int columns) {
     long elements = (long) rows * columns;
-    return rows >= 4 * STRIP_ROWS && elements >= FEWEST_ELEMENTS && elements <= MOST_ELEMENTS;
+    return rows >= FEWEST_ROWS && elements >= FEWEST_ELEMENTS && elements <= MOST_ELEMENTS;
   }
 
   private int sheets(int depth) {
-    return Tiling.parts(Tiling.parts(rows, STRIP_ROWS), LEFT_STRIDE / depth);
+    return Tiling.parts(Tiling.parts(rows, stripRows), LEFT_STRIDE / depth);
   }
 
   @Override
@@ -67,10 +71,10 @@ public final class PackedStrips implements LeftOperand {
     int segment = column / DEPTH;
     int depth = Math.min(DEPTH, columns - segment * DEPTH);
     int abreast = LEFT_STRIDE / depth;
-    int strip = row / STRIP_ROWS;
+    int strip = row / stripRows;
     return segment * segmentSize
-        + strip / abreast * SHEET
-        + row % STRIP_ROWS * LEFT_STRIDE
+        + strip / abreast * sheet
+        + row % stripRows * LEFT_STRIDE
         + strip % abreast * depth
         + column % DEPTH;
   }

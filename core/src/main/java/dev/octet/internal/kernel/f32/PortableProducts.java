@@ -1,7 +1,7 @@
 package dev.octet.internal.kernel.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.kernel.f32.ProductKernels.MAX_STRIP_ROWS;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
 
 import java.util.Arrays;
@@ -23,7 +23,12 @@ final class PortableProducts implements ProductKernels {
 
   /** A chain of sums for each row of a strip, and then the staged panel rows. */
   private static final ThreadLocal<float[][]> WORK =
-      ThreadLocal.withInitial(() -> new float[STRIP_ROWS + 1][TERMS * WIDTH + ALIGNING]);
+      ThreadLocal.withInitial(() -> new float[MAX_STRIP_ROWS + 1][TERMS * WIDTH + ALIGNING]);
+
+  @Override
+  public int stripRows() {
+    return MAX_STRIP_ROWS;
+  }
 
   @Override
   public int panelWidth() {
@@ -52,7 +57,7 @@ final class PortableProducts implements ProductKernels {
       float[] sums,
       int sumAt) {
     float[][] chains = WORK.get();
-    float[] staged = chains[STRIP_ROWS];
+    float[] staged = chains[MAX_STRIP_ROWS];
     for (int row = 0; row < rows; row++) {
       Arrays.fill(chains[row], 0, columns, 0f);
     }

@@ -7,8 +7,8 @@ package dev.octet.internal.kernel.f32;
  * them all from one register with one bounds check, which is worth a third of the speed on x86.
  */
 public interface ProductKernels {
-  /** The rows in a strip. Arrays always have room for all, used or not. */
-  int STRIP_ROWS = 8;
+  /** The most rows in a strip. Arrays always have room for a whole strip, used or not. */
+  int MAX_STRIP_ROWS = 12;
 
   /** The most terms in one row of a strip. */
   int MAX_DEPTH = 1024;
@@ -24,6 +24,8 @@ public interface ProductKernels {
 
   /** The elements that must exist after a panel's last row, since kernels may read ahead. */
   int PANEL_SLACK = 32;
+
+  int stripRows();
 
   /** The columns in a panel. A panel stores its rows one after another. */
   int panelWidth();

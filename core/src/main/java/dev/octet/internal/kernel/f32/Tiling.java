@@ -14,14 +14,14 @@ record Tiling(int rows, int columns, int rowParts, int columnParts) {
   /** Bounds the unfinished sums that a task keeps between its passes. */
   private static final int MOST_ROWS = 1024;
 
-  static Tiling of(int m, int n, int batches, int panelWidth, int threads) {
+  static Tiling of(int m, int n, int batches, ProductKernels kernels, int threads) {
     int wanted = threads == 1 ? 1 : parts(threads * TASKS_PER_THREAD, batches);
     int columnParts = parts(n, ProductKernels.MAX_COLUMNS);
     int rowParts =
         Math.max(parts(m, MOST_ROWS), Math.min(parts(wanted, columnParts), m / FEWEST_ROWS));
     columnParts = Math.max(columnParts, Math.min(parts(wanted, rowParts), n / FEWEST_COLUMNS));
-    int rows = roundUp(parts(m, rowParts), ProductKernels.STRIP_ROWS);
-    int columns = roundUp(parts(n, columnParts), panelWidth);
+    int rows = roundUp(parts(m, rowParts), kernels.stripRows());
+    int columns = roundUp(parts(n, columnParts), kernels.panelWidth());
     return new Tiling(rows, columns, parts(m, rows), parts(n, columns));
   }
 

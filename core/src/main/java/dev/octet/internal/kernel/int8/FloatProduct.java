@@ -9,8 +9,8 @@ import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 import dev.octet.internal.math.ByteScale;
 
 /**
- * Multiplies four rows at a time in floats, which needs no proof. Where the weights are small
- * enough for floats to hold whole sums, those go to 8 bits without ever being ints.
+ * Multiplies in floats, which needs no proof. Where the weights are small enough for floats to hold
+ * whole sums, those go to 8 bits without ever being ints.
  */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class FloatProduct implements BlockProduct {
@@ -113,7 +113,7 @@ final class FloatProduct implements BlockProduct {
           tiles.multiplyFloats(
               wide.floats,
               slot * FLOAT_PITCH + k,
-              paddedRows,
+              sums.rows,
               space.floatPanel,
               space.floatOffset + k * width,
               Math.min(stretch, depth - k),

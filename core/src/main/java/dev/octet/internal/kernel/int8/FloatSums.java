@@ -1,5 +1,7 @@
 package dev.octet.internal.kernel.int8;
 
+import dev.octet.internal.kernel.TileRows;
+
 /** A few columns of sums that floats hold exactly, small enough to stay in the first cache. */
 public final class FloatSums {
   private static final int WIDEST = 32;
@@ -7,7 +9,7 @@ public final class FloatSums {
   /** After the rows lies a tile's worth that stays zero. */
   static final int ZEROS = Sums.ROWS * WIDEST;
 
-  public final float[] values = new float[ZEROS + TileKernels.ROWS * WIDEST];
+  public final float[] values = new float[ZEROS + TileRows.TALL * WIDEST];
 
   /** The distance between rows. */
   public int pitch;

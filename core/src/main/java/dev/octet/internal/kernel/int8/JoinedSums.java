@@ -3,6 +3,7 @@ package dev.octet.internal.kernel.int8;
 import static dev.octet.internal.kernel.int8.PackedWeights.ceilDiv;
 import static dev.octet.internal.kernel.int8.TripleKernels.JOINED_PITCH;
 
+import dev.octet.internal.kernel.TileRows;
 import java.util.Arrays;
 
 /**
@@ -27,7 +28,7 @@ final class JoinedSums {
   /** After the block's rows lie some that stay zero: what a tile without sums carries. */
   private static final int ZEROS = Sums.ROWS * JOINED_PITCH;
 
-  final double[] values = new double[ZEROS + 2 * TileKernels.ROWS * JOINED_PITCH];
+  final double[] values = new double[ZEROS + (TileRows.TALL + TileRows.SHORT) * JOINED_PITCH];
 
   /** Where the first row starts, to be aligned. The pitch leaves room for that. */
   int origin;
@@ -41,7 +42,7 @@ final class JoinedSums {
   private final Sums sums;
   private TripleKernels kernels;
   private int lanes;
-  private int tileRows;
+
   private int panelUnits;
 
   /** The panel at hand. */
@@ -59,10 +60,10 @@ final class JoinedSums {
     return FIELD_MAXIMUM / (weights.isWide ? 0xFF : -Byte.MIN_VALUE);
   }
 
-  void start(TripleKernels kernels, int lanes, int tileRows, int panelUnits) {
+  void start(TripleKernels kernels, int lanes, int panelUnits) {
     this.kernels = kernels;
     this.lanes = lanes;
-    this.tileRows = tileRows;
+
     this.panelUnits = panelUnits;
     int states = ceilDiv(blockUnits(), panelUnits) * Sums.ROWS;
     Arrays.fill(pending, 0, states, NOTHING);
@@ -86,29 +87,29 @@ final class JoinedSums {
   }
 
   /** Makes room for more sums in a tile, and returns where those lie that it must carry. */
-  int admit(int row, float bound) {
+  int admit(int row, int height, float bound) {
     float before = pending[firstState + row];
     if (before >= 0) {
       if (before + bound <= ROOM) {
         pending[firstState + row] = before + bound;
         return offset(row);
       }
-      split(row, offset(row));
+      split(row, height, offset(row));
     }
     pending[firstState + row] = bound;
     return origin + ZEROS;
   }
 
   /** Completes a tile's 32-bit sums. */
-  void finish(int row) {
-    split(row, pending[firstState + row] < 0 ? origin + ZEROS : offset(row));
+  void finish(int row, int height) {
+    split(row, height, pending[firstState + row] < 0 ? origin + ZEROS : offset(row));
   }
 
-  private void split(int row, int from) {
+  private void split(int row, int height, int from) {
     int to = sums.offset + row * Sums.STRIDE + firstUnit * 3 * lanes;
     int keep = kept[firstState + row];
     kept[firstState + row] = -1;
-    if (tileRows == 1) {
+    if (height == 1) {
       kernels.split(values, from, lanes, units, sums.values, to, 3 * lanes, keep);
       return;
     }
@@ -117,7 +118,7 @@ final class JoinedSums {
           values,
           from + unit * lanes,
           JOINED_PITCH,
-          tileRows,
+          height,
           sums.values,
           to + unit * 3 * lanes,
           Sums.STRIDE,

@@ -99,7 +99,7 @@ final class SparseProduct implements BlockProduct {
 
   @Override
   public void sum() {
-    joined.start(kernels, weights.lanes, 1, panelUnits(weights));
+    joined.start(kernels, weights.lanes, panelUnits(weights));
     units = joined.select(0);
     for (int channel = 0; channel < weights.channels; channel += SPARSE_DEPTH) {
       int depth = Math.min(SPARSE_DEPTH, weights.channels - channel);
@@ -113,7 +113,7 @@ final class SparseProduct implements BlockProduct {
       }
     }
     for (int row = 0; row < space.rows; row++) {
-      joined.finish(row);
+      joined.finish(row, 1);
     }
     isFirstPass = false;
   }
@@ -195,7 +195,7 @@ final class SparseProduct implements BlockProduct {
         space.doubleOffset,
         units,
         joined.values,
-        joined.admit(row, bound),
+        joined.admit(row, 1, bound),
         joined.offset(row));
   }
 }

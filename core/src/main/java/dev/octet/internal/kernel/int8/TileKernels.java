@@ -54,7 +54,8 @@ public interface TileKernels {
       int[] pairs, int row, short[] panel, int panelOffset, int depth, int[] sums, int offset);
 
   /**
-   * Multiplies rows, in fours, by half a strip in floats, into adjacent rows of sums.
+   * Multiplies rows by half a strip in floats, into adjacent rows of sums. It may go on to a
+   * multiple of four rows.
    *
    * @param zeros where a tile's worth of zeros lies among the sums
    * @param carries whether to add to the sums that are there, rather than replace them

@@ -57,16 +57,19 @@ public interface TripleKernels {
    */
   void join(WeightUnit unit, int first, int depth, double[] panel, int offset, int[] places);
 
+  /** Returns whether dense tiles of six rows are the quicker. */
+  boolean hasTallTiles();
+
   /** Zeroes whole vectors. */
   void clear(double[] values, int offset, int count);
 
   /**
-   * Multiplies four rows by one or two units, and stores the sums plus those that are carried. The
-   * caller has proved that each fits a field.
+   * Multiplies a short or tall tile by one or two units, and stores the sums plus those that are
+   * carried. The caller has proved that each fits a field.
    *
    * @param joined its last four rows are for the kernel's own use
-   * @param carried {@code offset} to add to the sums that are there, or else the place of four rows
-   *     of zeros
+   * @param carried {@code offset} to add to the sums that are there, or else the place of a tile's
+   *     zeros
    */
   void multiplyDense(
       double[] rows,
@@ -74,6 +77,7 @@ public interface TripleKernels {
       double[] panel,
       int panelOffset,
       int depth,
+      int height,
       int units,
       double[] joined,
       int carried,

@@ -11,9 +11,10 @@ import static dev.octet.internal.kernel.int8.TileKernels.ROWS;
 import static dev.octet.internal.kernel.int8.TripleKernels.DENSE_UNITS;
 import static dev.octet.internal.kernel.int8.TripleKernels.PITCH;
 
+import dev.octet.internal.kernel.TileRows;
 import java.util.Arrays;
 
-/** Multiplies four rows at a time, with three sums in each double. */
+/** Multiplies four or six rows at a time, with three sums in each double. */
 @SuppressWarnings("NullAway.Init") // Each use begins with start.
 final class TripleProduct implements BlockProduct {
   private final Workspace space;
@@ -26,7 +27,7 @@ final class TripleProduct implements BlockProduct {
   /** The panel's tree of limits; a zero is one that has not been looked up. */
   private final int[] limits = new int[BLOCKS];
 
-  /** For each slot of four rows, their greatest sum of squares in each block of that tree. */
+  /** For each tile of each chunk, its rows' greatest sum of squares in each block of that tree. */
   private float[] norms = {};
 
   private TripleKernels kernels;
@@ -40,7 +41,8 @@ final class TripleProduct implements BlockProduct {
   private boolean keepsChunks;
 
   private boolean isFirstPass;
-  private int tiles;
+  private boolean hasTall;
+  private int paddedRows;
 
   /** The panel at hand: up to a dense depth of some units. */
   private int tree;
@@ -73,14 +75,25 @@ final class TripleProduct implements BlockProduct {
     this.span = span;
     keepsChunks = columns > width();
     isFirstPass = true;
-    tiles = ceilDiv(space.rows, ROWS);
-    space.repeatLastRow(tiles * ROWS);
-    int slots = (keepsChunks ? weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) : 1) * tiles;
-    wide.reserveDoubles(slots * ROWS * PITCH);
-    if (norms.length < slots * BLOCKS) {
-      norms = new float[slots * BLOCKS];
+    hasTall = kernels.hasTallTiles();
+    paddedRows = roundUp(space.rows, ROWS);
+    space.repeatLastRow(paddedRows);
+    int slots =
+        (keepsChunks ? weights.taps * ceilDiv(weights.channels, DENSE_DEPTH) : 1) * paddedRows;
+    wide.reserveDoubles(slots * PITCH);
+    if (norms.length < normsAt(slots)) {
+      norms = new float[normsAt(slots)];
     }
     return this;
+  }
+
+  /** Returns where the tree of norms lies for the tile that begins at a slot. */
+  private static int normsAt(int slot) {
+    return slot / ROWS * BLOCKS;
+  }
+
+  private int heightAt(int row) {
+    return TileRows.next(space.rows - row, hasTall);
   }
 
   @Override
@@ -90,13 +103,13 @@ final class TripleProduct implements BlockProduct {
 
   @Override
   public void sum() {
-    joined.start(kernels, weights.lanes, ROWS, DENSE_UNITS);
+    joined.start(kernels, weights.lanes, DENSE_UNITS);
     int firstSlot = 0;
     for (int tap = 0; tap < weights.taps; tap++) {
       for (int channel = 0; channel < weights.channels; channel += DENSE_DEPTH) {
         int count = Math.min(DENSE_DEPTH, weights.channels - channel);
-        for (int tile = 0; isFirstPass && tile < tiles; tile++) {
-          widenTile(tile * ROWS, rows.taps()[tap] + channel, count, firstSlot + tile);
+        for (int row = 0; isFirstPass && row < space.rows; row += heightAt(row)) {
+          widenTile(row, rows.taps()[tap] + channel, count, firstSlot + row);
         }
         tree = weights.tree(tap, channel);
         depth = roundUp(count, weights.lanes);
@@ -105,14 +118,15 @@ final class TripleProduct implements BlockProduct {
           joinPanel(unit, weights.row(tap, channel));
           multiplyPanel(firstSlot, isLast);
         }
-        firstSlot += keepsChunks ? tiles : 0;
+        firstSlot += keepsChunks ? paddedRows : 0;
       }
     }
     isFirstPass = false;
   }
 
   private void widenTile(int firstRow, int shift, int count, int slot) {
-    int base = slot * BLOCKS;
+    int height = heightAt(firstRow);
+    int base = normsAt(slot);
     int spans = DENSE_DEPTH / span;
     Arrays.fill(norms, base + spans, base + 2 * spans, 0);
     int mask = rows.scale().mask();
@@ -120,10 +134,10 @@ final class TripleProduct implements BlockProduct {
     for (int channel = 0, block = base + spans; channel < count; channel += span, block++) {
       int length = Math.min(span, count - channel);
       int greatest = 0;
-      for (int row = 0; row < ROWS; row++) {
+      for (int row = 0; row < height; row++) {
         int start = space.starts[firstRow + row] + shift + channel;
         byte[] data = wide.readable(rows.data(), start, length);
-        int target = (slot * ROWS + row) * PITCH + channel;
+        int target = (slot + row) * PITCH + channel;
         int norm =
             kernels.widenDense(
                 data,
@@ -157,16 +171,17 @@ final class TripleProduct implements BlockProduct {
   }
 
   private void multiplyPanel(int firstSlot, boolean isLast) {
-    for (int tile = 0; tile < tiles; tile++) {
-      multiplyTile(tile * ROWS, firstSlot + tile);
+    for (int row = 0, height; row < space.rows; row += height) {
+      height = heightAt(row);
+      multiplyTile(row, height, firstSlot + row);
       if (isLast) {
-        joined.finish(tile * ROWS);
+        joined.finish(row, height);
       }
     }
   }
 
   /** Walks the chunk's depth in the longest blocks that can be proved. */
-  private void multiplyTile(int row, int slot) {
+  private void multiplyTile(int row, int height, int slot) {
     int from = 0;
     while (from < depth) {
       int size = Integer.lowestOneBit(from | DENSE_DEPTH);
@@ -183,13 +198,14 @@ final class TripleProduct implements BlockProduct {
       for (; from < to; from += step) {
         kernels.multiplyDense(
             wide.doubles,
-            slot * ROWS * PITCH + from,
+            slot * PITCH + from,
             space.doublePanel,
             space.doubleOffset + from * DENSE_UNITS * weights.lanes,
             Math.min(step, to - from),
+            height,
             units,
             joined.values,
-            joined.admit(row, bound),
+            joined.admit(row, height, bound),
             joined.offset(row));
       }
     }
@@ -199,6 +215,6 @@ final class TripleProduct implements BlockProduct {
     if (limits[block] == 0) {
       limits[block] = weights.leastLimit(firstUnit, units, tree + block, rows.isOneSided());
     }
-    return (float) Math.sqrt(norms[slot * BLOCKS + block] / limits[block]);
+    return (float) Math.sqrt(norms[normsAt(slot) + block] / limits[block]);
   }
 }

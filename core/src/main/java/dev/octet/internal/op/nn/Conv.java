@@ -107,7 +107,8 @@ record Conv(
             attributes,
             groups,
             activation,
-            new PackedStrips(Matrix.of(in.value(1).floats(), 0, w.size(0), depth)))
+            new PackedStrips(
+                kernels.products(), Matrix.of(in.value(1).floats(), 0, w.size(0), depth)))
         : this;
   }
 

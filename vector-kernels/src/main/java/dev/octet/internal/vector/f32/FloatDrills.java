@@ -1,24 +1,28 @@
 package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.kernel.f32.ProductKernels.MAX_STRIP_ROWS;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A drill for each float kernel. They share buffers, so one thread runs them. */
 public final class FloatDrills {
-  private final float[] x = new float[STRIP_ROWS * LEFT_STRIDE];
+  private final float[] x = new float[MAX_STRIP_ROWS * LEFT_STRIDE];
   private final float[] y = new float[x.length];
   private final int[] rows = new int[9];
 
   private final boolean has32Registers;
 
-  public FloatDrills(boolean has32Registers) {
+  private final Trial trial;
+
+  public FloatDrills(boolean has32Registers, Trial trial) {
+    this.trial = trial;
     this.has32Registers = has32Registers;
   }
 
@@ -82,7 +86,7 @@ public final class FloatDrills {
       drills.add(
           new Drill(
               Use.FLOAT_PRODUCTS,
-              "tall tile",
+              "tile of eight rows",
               trips -> {
                 for (int n : trips) {
                   Tile8x2.multiply(x, 0, n, x, 0, y, 0);
@@ -97,6 +101,20 @@ public final class FloatDrills {
                   Tile8x2.addChains(0, n, 1, x, 0, y, 0);
                 }
               }));
+    } else {
+      drills.add(
+          new Drill(
+              Use.TALL_FLOAT_TILE,
+              "tile of six rows",
+              trips -> {
+                for (int n : trips) {
+                  Tile6x2.multiply(x, 0, 5 * n, x, 0, 1, x, 0, y, 0);
+                }
+              },
+              () ->
+                  trial.hold(
+                      () -> Tile4x2.multiply(x, 0, Trial.DEPTH, x, 0, 1, x, 0, y, 0),
+                      () -> Tile6x2.multiply(x, 0, Trial.DEPTH, x, 0, 1, x, 0, y, 0))));
     }
     return drills;
   }

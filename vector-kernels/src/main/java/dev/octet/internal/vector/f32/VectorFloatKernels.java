@@ -1,11 +1,11 @@
 package dev.octet.internal.vector.f32;
 
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.FunctionKernels;
 import dev.octet.internal.kernel.f32.ProductKernels;
 import dev.octet.internal.kernel.f32.RowKernels;
 import dev.octet.internal.kernel.f32.WindowKernels;
-import dev.octet.internal.vector.Width;
 
 /** The float32 kernels on the Vector API, at the CPU's own vector width. */
 public final class VectorFloatKernels implements FloatKernels {
@@ -16,13 +16,8 @@ public final class VectorFloatKernels implements FloatKernels {
 
   private final ProductKernels products;
 
-  /** Chooses the tiles by the number of vector registers. */
-  public VectorFloatKernels() {
-    this(Width.HAS_32_REGISTERS);
-  }
-
-  VectorFloatKernels(boolean thirtyTwoRegisters) {
-    products = new VectorProducts(thirtyTwoRegisters);
+  public VectorFloatKernels(boolean has32Registers, Trial trial) {
+    products = new VectorProducts(has32Registers, trial);
   }
 
   @Override

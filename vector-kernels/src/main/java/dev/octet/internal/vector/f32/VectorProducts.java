@@ -1,13 +1,15 @@
 package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.kernel.f32.ProductKernels.LEFT_STRIDE;
-import static dev.octet.internal.kernel.f32.ProductKernels.STRIP_ROWS;
+import static dev.octet.internal.kernel.f32.ProductKernels.MAX_STRIP_ROWS;
 import static dev.octet.internal.kernel.f32.ProductKernels.SUM_STRIDE;
 import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
 import static dev.octet.internal.vector.f32.FloatLanes.LANES;
 import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.TileRows;
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.f32.ProductKernels;
 import java.util.Arrays;
 
@@ -15,19 +17,26 @@ import java.util.Arrays;
 final class VectorProducts implements ProductKernels {
   static final int WIDTH = 2 * LANES;
 
-  private static final int HALF_STRIP = STRIP_ROWS / 2;
+  private static final int EIGHT_ROWS = 8;
 
   /** {@code fma(t, alpha, -0f)} is exactly {@code t * alpha}, so one tile serves every block. */
-  private static final float[] NEGATIVE_ZEROS = new float[STRIP_ROWS * SUM_STRIDE];
+  private static final float[] NEGATIVE_ZEROS = new float[MAX_STRIP_ROWS * SUM_STRIDE];
 
   static {
     Arrays.fill(NEGATIVE_ZEROS, -0f);
   }
 
-  private final boolean tallTiles;
+  private final boolean has32Registers;
+  private final Trial trial;
 
-  VectorProducts(boolean tallTiles) {
-    this.tallTiles = tallTiles;
+  VectorProducts(boolean has32Registers, Trial trial) {
+    this.has32Registers = has32Registers;
+    this.trial = trial;
+  }
+
+  @Override
+  public int stripRows() {
+    return has32Registers ? EIGHT_ROWS : MAX_STRIP_ROWS;
   }
 
   @Override
@@ -69,34 +78,34 @@ final class VectorProducts implements ProductKernels {
       float[] sums,
       int sumAt) {
     float[] start = first ? NEGATIVE_ZEROS : sums;
+    boolean hasTall = trial.isTallQuicker();
     for (int column = 0, at = panelAt; column < columns; column += WIDTH, at += panelStride) {
       int into = sumAt + column;
       int startAt = first ? 0 : into;
-      if (rows <= HALF_STRIP) {
-        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
-      } else if (columns - column <= LANES) {
+      int row = 0;
+      if (rows > TileRows.SHORT && columns - column <= LANES) {
         Tile8x1.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
-      } else if (tallTiles) {
+        row = EIGHT_ROWS;
+      } else if (rows > TileRows.SHORT && has32Registers) {
         int chains = first && alpha == 1f ? into : sumAt + MAX_COLUMNS;
         Tile8x2.multiply(left, from, to, panels, at, sums, chains);
         if (chains != into) {
-          Tile8x2.addChains(chains, STRIP_ROWS, alpha, start, startAt, sums, into);
+          Tile8x2.addChains(chains, EIGHT_ROWS, alpha, start, startAt, sums, into);
         }
-      } else {
-        int lower = HALF_STRIP * LEFT_STRIDE;
-        int lowerSums = HALF_STRIP * SUM_STRIDE;
-        Tile4x2.multiply(left, from, to, panels, at, alpha, start, startAt, sums, into);
-        Tile4x2.multiply(
-            left,
-            from + lower,
-            to + lower,
-            panels,
-            at,
-            alpha,
-            start,
-            first ? 0 : into + lowerSums,
-            sums,
-            into + lowerSums);
+        row = EIGHT_ROWS;
+      }
+      for (int height; row < rows; row += height) {
+        height = TileRows.next(rows - row, hasTall);
+        int leftAt = from + row * LEFT_STRIDE;
+        int tileAt = into + row * SUM_STRIDE;
+        int carried = first ? 0 : tileAt;
+        if (height == TileRows.TALL) {
+          Tile6x2.multiply(
+              left, leftAt, to - from, panels, at, alpha, start, carried, sums, tileAt);
+        } else {
+          Tile4x2.multiply(
+              left, leftAt, leftAt + to - from, panels, at, alpha, start, carried, sums, tileAt);
+        }
       }
     }
   }

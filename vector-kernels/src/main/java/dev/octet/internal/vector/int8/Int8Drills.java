@@ -7,6 +7,7 @@ import static dev.octet.internal.vector.int8.Species.STRIP;
 
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Strip;
@@ -23,9 +24,11 @@ public final class Int8Drills {
   private static final int SIZE = 16 * Sums.STRIDE;
   private static final ByteScale SCALE = new ByteScale(1, 0, false);
 
-  private final VectorTriples triples = new VectorTriples();
+  private final VectorTriples triples;
   private final FloatSums floatSums = new FloatSums();
-  private final VectorTiles tiles = new VectorTiles();
+  private final VectorTiles tiles;
+  private final Trial tripleTrial;
+  private final Trial floatTrial;
   private final byte[] bytes = new byte[SIZE];
   private final short[] shorts = new short[SIZE];
   private final int[] ints = new int[SIZE];
@@ -44,7 +47,11 @@ public final class Int8Drills {
 
   private final boolean has32Registers;
 
-  public Int8Drills(boolean has32Registers) {
+  public Int8Drills(boolean has32Registers, Trial tripleTrial, Trial floatTrial) {
+    this.tripleTrial = tripleTrial;
+    this.floatTrial = floatTrial;
+    triples = new VectorTriples(tripleTrial);
+    tiles = new VectorTiles(triples, floatTrial);
     this.has32Registers = has32Registers;
   }
 
@@ -115,6 +122,24 @@ public final class Int8Drills {
                   TripleTiles.addRows(doubles, 0, 0, n);
                 }
               }));
+    } else {
+      drills.add(
+          new Drill(
+              Use.OTHER_METHODS,
+              "tall tile of triples",
+              trips -> {
+                for (int n : trips) {
+                  TallTripleTile.multiply(doubles, 0, doubles, 0, 5 * n, doubles, 0, 0);
+                }
+              },
+              () ->
+                  tripleTrial.hold(
+                      () ->
+                          TripleTiles.multiplyByOne(
+                              doubles, 0, doubles, 0, Trial.DEPTH, doubles, 0, 0),
+                      () ->
+                          TallTripleTile.multiply(
+                              doubles, 0, doubles, 0, Trial.DEPTH, doubles, 0, 0))));
     }
     return drills;
   }
@@ -249,6 +274,18 @@ public final class Int8Drills {
                 FloatTile.multiply(floats, 0, floats, 0, 5 * n, floats, 0, 0);
               }
             }),
+        new Drill(
+            Use.OTHER_METHODS,
+            "tall tile of floats",
+            trips -> {
+              for (int n : trips) {
+                TallFloatTile.multiply(floats, 0, floats, 0, 5 * n, floats, 0, 0);
+              }
+            },
+            () ->
+                floatTrial.hold(
+                    () -> FloatTile.multiply(floats, 0, floats, 0, Trial.DEPTH, floats, 0, 0),
+                    () -> TallFloatTile.multiply(floats, 0, floats, 0, Trial.DEPTH, floats, 0, 0))),
         new Drill(
             Use.OTHER_METHODS,
             "floats to ints",

@@ -7,6 +7,7 @@ import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.OVERREAD;
 import static dev.octet.internal.vector.int8.Species.STRIP;
 
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.int8.BlockKernels;
 import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.OutputStage;
@@ -26,8 +27,13 @@ public final class VectorInt8Kernels implements Int8Kernels {
   /** The same for QLinearMul. */
   private static final float TAME_FACTOR = 0x1p14f;
 
-  private final TileKernels tiles = new VectorTiles();
+  private final TileKernels tiles;
   private final BlockKernels blocks = new VectorBlockKernels();
+
+  /** The trials decide the height of the tiles of triples and of floats. */
+  public VectorInt8Kernels(Trial triples, Trial floats) {
+    tiles = new VectorTiles(new VectorTriples(triples), floats);
+  }
 
   @Override
   public BlockKernels blocks() {

@@ -14,6 +14,8 @@ import static dev.octet.internal.vector.int8.Species.SHORTS;
 import static dev.octet.internal.vector.int8.Species.SHORT_LANES;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.TileRows;
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Rows;
@@ -28,7 +30,13 @@ import jdk.incubator.vector.ShortVector;
 /** The register tiles on the Vector API. */
 final class VectorTiles implements TileKernels {
 
-  private final TripleKernels triples = new VectorTriples();
+  private final TripleKernels triples;
+  private final Trial trial;
+
+  VectorTiles(TripleKernels triples, Trial trial) {
+    this.triples = triples;
+    this.trial = trial;
+  }
 
   @Override
   public TripleKernels triples() {
@@ -109,17 +117,17 @@ final class VectorTiles implements TileKernels {
       float[] sums,
       int zeros,
       boolean carries) {
-    for (int i = 0; i < rows; i += ROWS) {
+    boolean hasTall = trial.isTallQuicker();
+    for (int i = 0, height; i < rows; i += height) {
+      height = TileRows.next(rows - i, hasTall);
+      int from = row + i * FLOAT_PITCH;
       int offset = i * SHORT_LANES;
-      FloatTile.multiply(
-          floats,
-          row + i * FLOAT_PITCH,
-          panel,
-          panelOffset,
-          depth,
-          sums,
-          carries ? offset : zeros,
-          offset);
+      int carried = carries ? offset : zeros;
+      if (height == TileRows.TALL) {
+        TallFloatTile.multiply(floats, from, panel, panelOffset, depth, sums, carried, offset);
+      } else {
+        FloatTile.multiply(floats, from, panel, panelOffset, depth, sums, carried, offset);
+      }
     }
   }
 

@@ -25,6 +25,8 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.TileRows;
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.int8.TripleKernels;
 import dev.octet.internal.kernel.int8.WeightUnit;
 import dev.octet.internal.vector.Width;
@@ -64,6 +66,17 @@ final class VectorTriples implements TripleKernels {
   /** For each pair of channels in a vector, the bits of a mask that stand for them. */
   private static final IntVector PAIR_BITS =
       IntVector.fromArray(INTS, IntStream.range(0, LANES).map(lane -> 1 << lane / 2).toArray(), 0);
+
+  private final Trial trial;
+
+  VectorTriples(Trial trial) {
+    this.trial = trial;
+  }
+
+  @Override
+  public boolean hasTallTiles() {
+    return trial.isTallQuicker();
+  }
 
   @Override
   public int widenDense(
@@ -201,10 +214,19 @@ final class VectorTriples implements TripleKernels {
       double[] panel,
       int panelOffset,
       int depth,
+      int height,
       int units,
       double[] joined,
       int carried,
       int offset) {
+    if (height == TileRows.TALL) {
+      TallTripleTile.multiply(rows, row, panel, panelOffset, depth, joined, carried, offset);
+      if (units == 2) {
+        TallTripleTile.multiply(
+            rows, row, panel, panelOffset + LANES, depth, joined, carried + LANES, offset + LANES);
+      }
+      return;
+    }
     if (Width.HAS_32_REGISTERS && units == 2) {
       int target = carried == offset ? joined.length - ROWS * JOINED_PITCH : offset;
       TripleTiles.multiplyByTwo(rows, row, panel, panelOffset, depth, joined, target);

@@ -2,8 +2,10 @@ package dev.octet.internal.vector.f32;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.PortableFloatKernels;
+import dev.octet.internal.vector.Width;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -27,11 +29,16 @@ final class FloatCases {
   };
 
   static final FloatKernels PORTABLE = new PortableFloatKernels();
-  static final FloatKernels VECTOR = new VectorFloatKernels();
+  static final FloatKernels VECTOR =
+      new VectorFloatKernels(Width.HAS_32_REGISTERS, new Trial(true));
 
-  /** Both kinds of tile run here, whichever this CPU would choose. */
+  /** All kinds of tile run here, whichever this CPU would choose. */
   static final List<FloatKernels> SETS =
-      List.of(PORTABLE, new VectorFloatKernels(false), new VectorFloatKernels(true));
+      List.of(
+          PORTABLE,
+          new VectorFloatKernels(false, new Trial(false)),
+          new VectorFloatKernels(false, new Trial(true)),
+          new VectorFloatKernels(true, new Trial(false)));
 
   private FloatCases() {}
 

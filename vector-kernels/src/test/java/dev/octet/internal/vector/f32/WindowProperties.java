@@ -99,7 +99,7 @@ class WindowProperties {
           new Convolution(kernels, plane.taps(kernels), 1, groups, channels, filters);
       LeftOperand left =
           groups == 1 && filters > 1 && random.nextBoolean()
-              ? new PackedStrips(convolution.filters(w))
+              ? new PackedStrips(kernels.products(), convolution.filters(w))
               : convolution.filters(w);
       convolution.run(
           x,

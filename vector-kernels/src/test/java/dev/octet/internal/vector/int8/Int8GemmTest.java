@@ -22,7 +22,7 @@ class Int8GemmTest {
 
   @Property(tries = 100)
   void isExactOnEveryTileEdge(
-      @ForAll @IntRange(min = 3, max = 9) int rows,
+      @ForAll @IntRange(min = 3, max = 15) int rows,
       @ForAll @IntRange(max = 200) int depth,
       @ForAll @IntRange(min = 1, max = 140) int columns,
       @ForAll Operands left,

@@ -1,5 +1,6 @@
 package dev.octet.internal.vector.int8;
 
+import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.PortableInt8Kernels;
 import dev.octet.internal.kernel.int8.ProductMethod;
@@ -26,7 +27,10 @@ enum Operands {
   UNIFORM;
 
   static final List<Int8Kernels> KERNELS =
-      List.of(new PortableInt8Kernels(), new VectorInt8Kernels());
+      List.of(new PortableInt8Kernels(), new VectorInt8Kernels(new Trial(true), new Trial(true)));
+
+  private static final Int8Kernels SHORT_TILES =
+      new VectorInt8Kernels(new Trial(false), new Trial(false));
 
   /** Runs a check on the portable kernels, and on the vector ones by each method and by choice. */
   static void withEveryMethod(BiConsumer<Int8Kernels, String> check) {
@@ -40,6 +44,9 @@ enum Operands {
               ProductMethod.FLOATS)) {
         ProductMethod.prefer(method);
         check.accept(KERNELS.get(1), method.name());
+        if (method == ProductMethod.TRIPLES || method == ProductMethod.FLOATS) {
+          check.accept(SHORT_TILES, method + " in short tiles");
+        }
       }
     } finally {
       ProductMethod.prefer(null);
