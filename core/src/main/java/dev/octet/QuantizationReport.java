@@ -98,24 +98,6 @@ public record QuantizationReport(
     return shares(Layer::arithmetic, Layer::multiplyAdds);
   }
 
-  /** Returns this report with the outcome of a search. */
-  public QuantizationReport withSearch(Search outcome) {
-    return new QuantizationReport(
-        mode,
-        format,
-        samples,
-        weightBytesBefore,
-        weightBytesAfter,
-        layers,
-        floatNodes,
-        ranges,
-        recovery,
-        warnings,
-        saturation,
-        errors,
-        Optional.of(outcome));
-  }
-
   private Map<DataType, Double> shares(
       Function<Layer, DataType> type, Function<Layer, Long> amount) {
     double total = layers.stream().mapToDouble(amount::apply).sum();

@@ -198,6 +198,49 @@ class ConfigurationTest {
   }
 
   @Test
+  void floatActivationsThroughoutLeaveTheWeightsToQuantize() throws IOException {
+    Configuration configuration =
+        read(
+            """
+            quantization:
+              model_wise: {activation: {dtype: fp32, scheme: asym}}
+              op_wise: {a: {weight: {granularity: per_tensor}, activation: {dtype: fp32}}}
+            """);
+
+    assertThat(configuration.quantizer().options()).containsOnly(entry("mode", "weights"));
+    assertThat(configuration.quantizer().overrides().get(0).options())
+        .containsOnly(entry("granularity", "per-tensor"));
+    assertThat(configuration.notes())
+        .singleElement()
+        .asString()
+        .contains("model_wise.activation.scheme is not honoured");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {weight: {dtype: int8}, activation: {dtype: fp32}} | weight.dtype is not honoured: fp32
+          {weight: {dtype: [fp32, int8]}}                    | lists fp32, int8; Octet uses int8
+          """)
+  void aTypeThatIsPassedOverIsNamed(String rules, String note) throws IOException {
+    assertThat(read("quantization: {op_wise: {a: " + rules + "}}").notes())
+        .singleElement()
+        .asString()
+        .contains(note);
+  }
+
+  @Test
+  void anEvaluationWithoutTuningGetsTheDefaultCriterion() throws IOException {
+    assertThat(
+            read("model: {name: m}\nevaluation: {accuracy: {metric: {topk: 1}}}")
+                .quantizer()
+                .options())
+        .containsEntry("max-drop", "0.01");
+  }
+
+  @Test
   void aDatasetWithAnUnknownTransformIsNotUsed() throws IOException {
     Configuration configuration =
         read(

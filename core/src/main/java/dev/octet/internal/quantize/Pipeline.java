@@ -17,7 +17,6 @@ import dev.octet.internal.quantize.encode.WeightEncoder;
 import dev.octet.internal.quantize.prepare.Preparer;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.recipe.Context;
-import dev.octet.internal.quantize.recipe.Option;
 import dev.octet.internal.quantize.recipe.RangeMethod;
 import dev.octet.internal.quantize.recipe.Recipe;
 import dev.octet.internal.quantize.recovery.Clipping;
@@ -65,9 +64,7 @@ public final class Pipeline {
 
   /** Collects statistics of every float activation, so that they serve any recipe. */
   public static Statistics calibrate(ModelDef model, Samples samples, Context context) {
-    Subject subject =
-        Preparer.prepare(
-            model, Recipe.DEFAULT.with(Option.INT8_ONLY, true), context.limits(), warning -> {});
+    Subject subject = Preparer.forEveryRecipe(model, context.limits());
     Set<String> tensors =
         subject.nodes().stream()
             .flatMap(node -> Stream.concat(node.inputs().stream(), node.outputs().stream()))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.octet.DataType;
+import dev.octet.NodeOverride;
 import dev.octet.Quantizer;
 import dev.octet.Quantizer.Format;
 import dev.octet.Tensor;
@@ -60,6 +61,18 @@ class AwkwardGraphsTest {
     assertThat(Written.of(INTEGERS, branching(), "y").report().warnings())
         .anyMatch(warning -> warning.matches(".*If.* passes float tensors.*"));
     assertThat(Written.of(INTEGERS, Net.classifier(), "y").report().warnings()).isEmpty();
+  }
+
+  @Test
+  void anOverrideForNodesThatStayInFloatIsNamed() {
+    Net net = Net.classifier().node("Tanh", "z", "y");
+    Quantizer quantizer =
+        PLAIN
+            .withOverride(NodeOverride.opType("Tanh").withActivations(DataType.INT8))
+            .withOverride(NodeOverride.nodes("*").withGranularity(Quantizer.Granularity.PER_TENSOR))
+            .withOverride(NodeOverride.nodes("conv").keepFloat());
+    assertThat(Written.of(quantizer, net, "z").report().warnings())
+        .containsExactly("the override for 'Tanh' has no effect: what it matches stayed in float");
   }
 
   private static Net branching() {

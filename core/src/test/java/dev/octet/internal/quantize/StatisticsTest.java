@@ -15,6 +15,7 @@ import dev.octet.Quantizer;
 import dev.octet.SessionOptions;
 import dev.octet.Tensor;
 import dev.octet.internal.Bridge;
+import dev.octet.internal.ir.Node;
 import dev.octet.internal.quantize.calibrate.Interval;
 import dev.octet.internal.quantize.encode.Scale;
 import dev.octet.internal.quantize.recipe.Grid;
@@ -66,6 +67,29 @@ class StatisticsTest {
             .merge(PLAIN.calibrate(COLUMN, columns(b, a)));
     assertThat(bytes(read(bytes(merged))))
         .isEqualTo(bytes(PLAIN.calibrate(COLUMN, columns(a, b, c))));
+  }
+
+  @Test
+  void savedStatisticsCoverWhatInt8OnlyRewrites() {
+    Net net =
+        new Net()
+            .input("x", 1, 4, 3, 3)
+            .node("Sigmoid", "gate", "x")
+            .node("Sub", "less", "x", "gate")
+            .node("Div", "ratio", "less", "gate")
+            .node("Sum", "sum", "x", "less", "ratio")
+            .node(
+                Node.of("ReduceMean", "y", "sum")
+                    .with("axes", new int[] {2, 3})
+                    .with("keepdims", 0));
+    Model model = net.model("y");
+    List<Map<String, Tensor>> samples = net.samples(3);
+    CalibrationStatistics saved = PLAIN.calibrate(model, samples);
+    Quantizer integers = PLAIN.withInt8Only(true).withFormat(Quantizer.Format.QOPERATOR);
+
+    assertThat(new Written(integers.quantize(model, saved)).run(samples.get(0), "y"))
+        .containsExactly(
+            new Written(integers.quantize(model, samples)).run(samples.get(0), "y"), within(1e-4f));
   }
 
   @Test

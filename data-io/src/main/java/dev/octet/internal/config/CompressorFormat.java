@@ -32,13 +32,16 @@ final class CompressorFormat {
           "onnxrt_integer",
           "onnxrt_integerops");
 
+  private static final List<String> SIDES = List.of("weight", "activation");
   private static final String DEFAULT_SAMPLES = "100";
+  private static final String DEFAULT_DROP = "0.01";
 
   private final Setting root;
   private final List<String> notes = new ArrayList<>();
   private final Map<String, String> tuning = new TreeMap<>();
   private Quantizer quantizer = Quantizer.defaults();
   private boolean isStatic = true;
+  private boolean weightsOnly;
 
   CompressorFormat(Setting root) {
     this.root = root;
@@ -60,7 +63,7 @@ final class CompressorFormat {
     root.find("quantization", "reduce_range")
         .ifPresent(flag -> quantizer = quantizer.withReduceRange(flag.flag()));
     Dataset calibration = readCalibration();
-    root.find("tuning").ifPresent(this::readTuning);
+    root.find("tuning").ifPresentOrElse(this::readTuning, this::assumeTuning);
     Dataset evaluation = readEvaluation(calibration);
     root.unused().forEach(key -> note(key, "Octet has no such setting"));
     return new Contents(quantizer, tuning, calibration, evaluation, notes);
@@ -113,6 +116,7 @@ final class CompressorFormat {
     }
     if (isFloat(rules, "activation")) {
       isStatic = false;
+      weightsOnly = true;
       quantizer = Quantizer.defaults().withMode(Quantizer.Mode.WEIGHTS);
     }
     readRules(rules, (name, value) -> quantizer = quantizer.withOption(name, value));
@@ -127,14 +131,31 @@ final class CompressorFormat {
               }
               NodeOverride[] override = {target.apply(name)};
               boolean floatWeights = isFloat(rules.use(), "weight");
-              if (isFloat(rules, "activation") || floatWeights) {
+              if (floatWeights || (isFloat(rules, "activation") && !weightsOnly)) {
                 override[0] = override[0].keepFloat();
+                for (String side : SIDES) {
+                  passOver(rules, side, "fp32 on either side keeps the whole node in float");
+                }
               } else {
                 readRules(
                     rules, (option, value) -> override[0] = override[0].withOption(option, value));
               }
               if (!override[0].options().isEmpty()) {
                 quantizer = quantizer.withOverride(override[0]);
+              }
+            });
+  }
+
+  /** Notes every key of one side, except a type of fp32. */
+  private void passOver(Setting rules, String side, String reason) {
+    rules
+        .find(side)
+        .map(Setting::entries)
+        .orElse(Map.of())
+        .forEach(
+            (name, key) -> {
+              if (!name.equals("dtype") || !isFloat(rules, side)) {
+                note(key.use(), reason);
               }
             });
   }
@@ -156,6 +177,14 @@ final class CompressorFormat {
     choose(
         rules.find("weight", "bit"),
         value -> set.accept("reduce-range", Boolean.toString(isSevenBits(value))));
+    if (weightsOnly) {
+      passOver(rules, "activation", "model_wise keeps all activations in float");
+    } else {
+      readActivationRules(rules, set);
+    }
+  }
+
+  private void readActivationRules(Setting rules, BiConsumer<String, String> set) {
     choose(
         rules.find("activation", "dtype"),
         value -> set.accept("activations", value.replace("fp8_", "fp8")));
@@ -173,18 +202,18 @@ final class CompressorFormat {
 
   /** A list is a space to tune in. Takes its first value that Octet can give, other than float. */
   private void choose(Optional<Setting> key, Consumer<String> take) {
-    List<String> values =
+    List<String> listed =
         key.map(Setting::words).orElse(List.of()).stream()
             .map(word -> word.toLowerCase(Locale.ROOT))
-            .filter(word -> !word.equals("fp32"))
             .toList();
+    List<String> values = listed.stream().filter(word -> !word.equals("fp32")).toList();
     for (int i = 0; i < values.size(); i++) {
       String value = values.get(i);
       try {
         take.accept(value);
-        if (values.size() > 1) {
+        if (values.size() > 1 || !value.equals(listed.get(0))) {
           notes.add(
-              key.orElseThrow() + " lists " + String.join(", ", values) + "; Octet uses " + value);
+              key.orElseThrow() + " lists " + String.join(", ", listed) + "; Octet uses " + value);
         }
         return;
       } catch (OctetException e) {
@@ -263,6 +292,11 @@ final class CompressorFormat {
                     .isPresent());
   }
 
+  /** Neural Compressor holds a model that it can evaluate to its default criterion. */
+  private void assumeTuning() {
+    root.find("evaluation", "accuracy").ifPresent(any -> tuning.put("max-drop", DEFAULT_DROP));
+  }
+
   private void readTuning(Setting section) {
     tune("max-drop", section.find("accuracy_criterion", "relative"));
     tune("max-absolute-drop", section.find("accuracy_criterion", "absolute"));
@@ -274,7 +308,7 @@ final class CompressorFormat {
               throw flag.wrong("Octet measures top-1 accuracy, of which higher is better");
             });
     if (tuning.isEmpty()) {
-      tuning.put("max-drop", "0.01");
+      tuning.put("max-drop", DEFAULT_DROP);
     }
     // A timeout of 0 means stopping at the first model that is good enough, as the search always
     // does.

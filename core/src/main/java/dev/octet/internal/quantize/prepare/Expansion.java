@@ -1,5 +1,6 @@
 package dev.octet.internal.quantize.prepare;
 
+import dev.octet.DataType;
 import dev.octet.internal.ir.Domains;
 import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.ir.Node;
@@ -73,6 +74,21 @@ final class Expansion {
 
   void finish(Node changed) {
     nodes.add(changed);
+  }
+
+  /**
+   * Keeps the original's result, and has the values between the nodes added so far computed too.
+   * Their end goes to a Where that never picks it, since a session drops what nothing reads.
+   */
+  void computeBesideOriginal() {
+    if (nodes.size() < 2) {
+      nodes.clear();
+      return;
+    }
+    String unpicked = step(nodes.remove(nodes.size() - 1));
+    nodes.replaceAll(node -> node.withName(editor.freshNode(node.name())));
+    String always = constant("always", NdArray.scalar(DataType.BOOL, 1));
+    finish("Where", always, step(original), unpicked);
   }
 
   /** Returns the original node, under its name, as another operator without attributes. */

@@ -43,6 +43,11 @@ public final class Preparer {
     return recipe.int8Only() ? Substitutions.apply(subject) : subject;
   }
 
+  /** Returns a subject that computes every activation which any recipe may quantize. */
+  public static Subject forEveryRecipe(ModelDef original, Limits limits) {
+    return Substitutions.beside(prepare(original, Recipe.DEFAULT, limits, warning -> {}));
+  }
+
   /** ONNX Runtime's optimizer moves a Transpose onto float8 values, which older ones refuse. */
   private static int opset(ModelDef model, Recipe recipe) {
     boolean transposesFloat8 =

@@ -13,13 +13,26 @@ import java.util.stream.LongStream;
 /** For int8-only models: rewrites operators that have no integer form as ones that have. */
 final class Substitutions {
   private final Subject subject;
+  private final Format format;
 
-  private Substitutions(Subject subject) {
+  private Substitutions(Subject subject, Format format) {
     this.subject = subject;
+    this.format = format;
   }
 
   static Subject apply(Subject subject) {
-    return Expansion.apply(subject, new Substitutions(subject)::change);
+    return Expansion.apply(subject, new Substitutions(subject, subject.recipe().format())::change);
+  }
+
+  /** Changes no result, but also computes the values that the rewrites of either format bring. */
+  static Subject beside(Subject subject) {
+    Substitutions all = new Substitutions(subject, Format.QOPERATOR);
+    return Expansion.apply(
+        subject,
+        (node, out) -> {
+          all.change(node, out);
+          out.computeBesideOriginal();
+        });
   }
 
   private void change(Node node, Expansion out) {
@@ -30,7 +43,7 @@ final class Substitutions {
     }
     if (node.is("BatchNormalization")) {
       batchNormalization(node, out);
-    } else if (subject.recipe().format() == Format.QOPERATOR) {
+    } else if (format == Format.QOPERATOR) {
       switch (node.type()) {
         case "Sub" -> inverse(node, "Add", "Neg", x -> -x, out);
         case "Div" -> inverse(node, "Mul", "Reciprocal", x -> 1 / x, out);

@@ -18,12 +18,14 @@ import java.util.stream.Collectors;
 
 /** A recipe's filters and overrides, applied to the nodes of one model. */
 public final class NodeRules {
+  private static final String OVERRIDE = "the override for";
+
   private final Recipe recipe;
 
   /** Each node's operator as the user knows it; folding may have changed it since. */
   private final Map<String, String> originalTypes = new LinkedHashMap<>();
 
-  private final Map<String, List<Options>> overrides = new HashMap<>();
+  private final Map<String, List<Recipe.Special>> overrides = new HashMap<>();
   private final Map<Options, LayerSettings> settings = new HashMap<>();
   private final Map<String, Set<String>> matches = new LinkedHashMap<>();
   private final Map<String, String> keptInFloat = new HashMap<>();
@@ -44,8 +46,8 @@ public final class NodeRules {
   }
 
   private void register(Recipe.Special special) {
-    for (String name : match("the override for", special.pattern(), special.byType())) {
-      overrides.computeIfAbsent(name, key -> new ArrayList<>()).add(special.options());
+    for (String name : match(OVERRIDE, special.pattern(), special.byType())) {
+      overrides.computeIfAbsent(name, key -> new ArrayList<>()).add(special);
     }
   }
 
@@ -114,8 +116,25 @@ public final class NodeRules {
         .toList();
   }
 
+  /** Describes the overrides that say how to quantize, though their nodes all stayed in float. */
+  public List<String> idleOverrides(List<Node> nodes, Predicate<Node> isQuantized) {
+    Map<Recipe.Special, Boolean> effective = new LinkedHashMap<>();
+    for (Node node : nodes) {
+      if (!overridesOf(node).isOn(Option.FLOAT)) {
+        for (Recipe.Special special : overrides.getOrDefault(node.name(), List.of())) {
+          effective.merge(special, isQuantized.test(node), Boolean::logicalOr);
+        }
+      }
+    }
+    return effective.entrySet().stream()
+        .filter(entry -> !entry.getValue() && !entry.getKey().options().isOn(Option.FLOAT))
+        .map(entry -> OVERRIDE + " '" + entry.getKey().pattern() + "'")
+        .toList();
+  }
+
   private Options overridesOf(Node node) {
     return overrides.getOrDefault(node.name(), List.of()).stream()
+        .map(Recipe.Special::options)
         .reduce(Options.NONE, Options::overlaidBy);
   }
 

@@ -168,6 +168,10 @@ public final class Reporter {
     if (subject.nodes().stream().allMatch(node -> placement.treatment(node).isEmpty())) {
       lines.add("nothing was quantized");
     }
+    subject
+        .rules()
+        .idleOverrides(subject.nodes(), node -> placement.treatment(node).isPresent())
+        .forEach(idle -> lines.add(idle + " has no effect: what it matches stayed in float"));
     boolean sharedZeroPoints = false;
     for (Node node : subject.nodes()) {
       if (subject.recipe().int8Only() && passesFloats(node)) {

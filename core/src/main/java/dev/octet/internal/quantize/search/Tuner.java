@@ -15,6 +15,7 @@ import dev.octet.internal.quantize.recipe.Recipe;
 import dev.octet.internal.quantize.search.Judge.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 
@@ -213,12 +214,11 @@ public final class Tuner {
     QuantizationReport.Search search =
         new QuantizationReport.Search(verdict.met(), trials, summary.toString());
     return new Outcome(
-        outcome.model(),
-        withErrors(outcome.report(), verdict).withSearch(search),
-        outcome.recipe());
+        outcome.model(), withSearch(outcome.report(), verdict, search), outcome.recipe());
   }
 
-  private static QuantizationReport withErrors(QuantizationReport report, Verdict verdict) {
+  private static QuantizationReport withSearch(
+      QuantizationReport report, Verdict verdict, QuantizationReport.Search search) {
     return new QuantizationReport(
         report.mode(),
         report.format(),
@@ -232,6 +232,6 @@ public final class Tuner {
         report.warnings(),
         report.saturation(),
         verdict.errors(),
-        report.search());
+        Optional.of(search));
   }
 }
