@@ -50,6 +50,7 @@ public record Drill(Use use, String name, Consumer<int[]> calls, Runnable afterw
     INTEGERS_TO_FLOATS,
     INTEGERS_TO_BYTES,
     INTEGER_DEPTHWISE,
+    INTEGER_WINOGRAD,
     FLOAT_PRODUCTS,
     /** What makes float products quicker, and they can do without. */
     TALL_FLOAT_TILE,

@@ -4,6 +4,7 @@ import dev.octet.internal.ir.Attribute;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.Drill.Use;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -63,8 +64,22 @@ final class KernelUses {
 
   private static List<Use> integerConvolution(Node node) {
     Attribute group = node.attributes().get("group");
-    return group == null || group.value().equals(1L)
-        ? List.of(Use.INTEGER_PRODUCTS, Use.INTEGERS_TO_BYTES)
-        : List.of(Use.INTEGER_PRODUCTS, Use.INTEGERS_TO_BYTES, Use.INTEGER_DEPTHWISE);
+    if (group != null && !group.value().equals(1L)) {
+      return List.of(Use.INTEGER_PRODUCTS, Use.INTEGERS_TO_BYTES, Use.INTEGER_DEPTHWISE);
+    }
+    return mayBeWinograd(node)
+        ? List.of(Use.INTEGER_PRODUCTS, Use.INTEGERS_TO_BYTES, Use.INTEGER_WINOGRAD)
+        : List.of(Use.INTEGER_PRODUCTS, Use.INTEGERS_TO_BYTES);
+  }
+
+  private static boolean mayBeWinograd(Node node) {
+    return isAbsentOr(node, "kernel_shape", 3) && isAbsentOr(node, "strides", 1);
+  }
+
+  private static boolean isAbsentOr(Node node, String name, long both) {
+    Attribute attribute = node.attributes().get(name);
+    return attribute == null
+        || (attribute.value() instanceof long[] values
+            && Arrays.equals(values, new long[] {both, both}));
   }
 }

@@ -22,11 +22,18 @@ public interface Convolution {
     }
   }
 
-  /** Packs for a window with the given strides, which may be empty to mean ones. */
-  static Convolution pack(Int8Kernels kernels, Filters filters, int[] strides) {
-    return DepthwiseConvolution.suits(filters, strides)
-        ? new DepthwiseConvolution(kernels, filters)
-        : new ProductConvolution(kernels, filters);
+  /** Packs for a window with the given strides and dilations, which may be empty to mean ones. */
+  static Convolution pack(Int8Kernels kernels, Filters filters, int[] strides, int[] dilations) {
+    if (DepthwiseConvolution.suits(filters, strides)) {
+      return new DepthwiseConvolution(kernels, filters);
+    }
+    Convolution winograd =
+        areOnes(strides) && areOnes(dilations) ? WinogradConvolution.pack(kernels, filters) : null;
+    return winograd != null ? winograd : new ProductConvolution(kernels, filters);
+  }
+
+  private static boolean areOnes(int[] steps) {
+    return Arrays.stream(steps).allMatch(step -> step == 1);
   }
 
   /** Only the scale's zero point and sign matter. */

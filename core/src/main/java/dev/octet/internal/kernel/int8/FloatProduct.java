@@ -118,6 +118,7 @@ final class FloatProduct implements BlockProduct {
               space.floatOffset + k * width,
               Math.min(stretch, depth - k),
               floatSums.values,
+              0,
               FloatSums.ZEROS,
               !converts && !isFirst);
           if (converts) {

@@ -28,6 +28,13 @@ public record ImageWindow(
     return batch * product(output);
   }
 
+  /** Returns this window with one more position along each axis that has an odd number. */
+  ImageWindow withEvenOutput() {
+    int[] even = output.clone();
+    Arrays.setAll(even, axis -> output[axis] + output[axis] % 2);
+    return new ImageWindow(batch, channels, input, kernel, strides, dilations, padsBefore, even);
+  }
+
   /** Returns the size of the copy that {@link #rows} makes if the images need padding. */
   public long paddedBytes() {
     double bytes = (double) batch * channels;

@@ -165,6 +165,7 @@ final class NarrowProduct implements BlockProduct {
           panelOffset + from * width,
           to - from,
           space.floatSums.values,
+          0,
           FloatSums.ZEROS,
           false);
       space.floatSums.place(0, ROWS, 0, width, width);

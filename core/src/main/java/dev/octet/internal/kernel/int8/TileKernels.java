@@ -29,6 +29,8 @@ public interface TileKernels {
 
   TripleKernels triples();
 
+  WinogradKernels winograd();
+
   /** Fills {@link WideRows#pairs}, with each row's norms. */
   void widenToPairs(Rows source, int[] starts, int shift, int channels, WideRows target);
 
@@ -68,6 +70,7 @@ public interface TileKernels {
       int panelOffset,
       int depth,
       float[] sums,
+      int offset,
       int zeros,
       boolean carries);
 

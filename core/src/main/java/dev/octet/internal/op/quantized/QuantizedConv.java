@@ -122,7 +122,8 @@ record QuantizedConv(
             groups,
             weights.size(1),
             weights.shape().slice(2, weights.rank()).sizes());
-    return Convolution.pack(target.kernels().int8(), filters, attributes.strides());
+    return Convolution.pack(
+        target.kernels().int8(), filters, attributes.strides(), attributes.dilations());
   }
 
   @Override

@@ -56,7 +56,9 @@ public final class Int8Drills {
   }
 
   public List<Drill> all() {
-    return Stream.of(triples(), otherMethods(), stages()).flatMap(List::stream).toList();
+    return Stream.of(triples(), otherMethods(), stages(), new WinogradDrills().all())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private List<Drill> triples() {

@@ -23,6 +23,7 @@ import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.TileKernels;
 import dev.octet.internal.kernel.int8.TripleKernels;
 import dev.octet.internal.kernel.int8.WideRows;
+import dev.octet.internal.kernel.int8.WinogradKernels;
 import dev.octet.internal.math.ByteScale;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.ShortVector;
@@ -31,6 +32,7 @@ import jdk.incubator.vector.ShortVector;
 final class VectorTiles implements TileKernels {
 
   private final TripleKernels triples;
+  private final WinogradKernels winograd = new VectorWinograd();
   private final Trial trial;
 
   VectorTiles(TripleKernels triples, Trial trial) {
@@ -41,6 +43,11 @@ final class VectorTiles implements TileKernels {
   @Override
   public TripleKernels triples() {
     return triples;
+  }
+
+  @Override
+  public WinogradKernels winograd() {
+    return winograd;
   }
 
   @Override
@@ -115,18 +122,19 @@ final class VectorTiles implements TileKernels {
       int panelOffset,
       int depth,
       float[] sums,
+      int offset,
       int zeros,
       boolean carries) {
     boolean hasTall = trial.isTallQuicker();
     for (int i = 0, height; i < rows; i += height) {
       height = TileRows.next(rows - i, hasTall);
       int from = row + i * FLOAT_PITCH;
-      int offset = i * SHORT_LANES;
-      int carried = carries ? offset : zeros;
+      int at = offset + i * SHORT_LANES;
+      int carried = carries ? at : zeros;
       if (height == TileRows.TALL) {
-        TallFloatTile.multiply(floats, from, panel, panelOffset, depth, sums, carried, offset);
+        TallFloatTile.multiply(floats, from, panel, panelOffset, depth, sums, carried, at);
       } else {
-        FloatTile.multiply(floats, from, panel, panelOffset, depth, sums, carried, offset);
+        FloatTile.multiply(floats, from, panel, panelOffset, depth, sums, carried, at);
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.tensor.Shape;
+import java.util.Arrays;
 import java.util.Random;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -53,6 +54,68 @@ class ConvolutionTest {
         new ImageWindow(
             1, 70, new int[] {4, 4}, new int[] {3, 3}, ones, ones, ones, new int[] {4, 4});
     check(window, 1, 150, Operands.SPARSE_BURSTS, new Random(3));
+  }
+
+  @Property(tries = 14)
+  void threeByThreeWindowsAreExact(
+      @ForAll @IntRange(min = 16, max = 40) int channels,
+      @ForAll @IntRange(min = 16, max = 36) int outputs,
+      @ForAll Operands operands,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    check(
+        threeByThree(
+            1 + random.nextInt(2),
+            channels,
+            1 + random.nextInt(5),
+            1 + random.nextInt(7),
+            random.nextInt(2)),
+        1,
+        outputs,
+        operands,
+        random);
+  }
+
+  @Example
+  void threeByThreeLinesMayOutlastABlock() {
+    Random random = new Random(5);
+    check(threeByThree(1, 16, 3, 101, 1), 1, 16, Operands.UNIFORM, random);
+  }
+
+  /**
+   * A filter of one value attains the bound on the sums that floats must hold, or just passes it.
+   */
+  @Example
+  void threeByThreeSumsStayExactWhereFloatsEnd() {
+    ImageWindow window = threeByThree(1, 127, 2, 2, 0);
+    ByteScale scale = new ByteScale(1, 0, false);
+    byte[] images = new byte[size(window)];
+    Arrays.fill(images, (byte) 255);
+    images[5 * 127] = (byte) 254;
+    for (int weight : new int[] {13, -13, 15, -15, 57, 127}) {
+      byte[] weights = new byte[16 * 127 * 9];
+      Arrays.fill(weights, (byte) weight);
+      Convolution.Filters filters =
+          new Convolution.Filters(weights, true, new int[16], 1, 127, window.kernel());
+      int[] sums = new int[4 * 16];
+      Convolution.pack(Operands.KERNELS.get(1), filters, window.strides(), window.dilations())
+          .run(images, scale, window, new OutputStage.Exact(sums, 0, 16), WORKERS);
+      assertThat(sums).containsOnly((127 * 9 * 255 - 1) * weight);
+    }
+  }
+
+  private static ImageWindow threeByThree(int batch, int channels, int height, int width, int pad) {
+    int[] ones = {1, 1};
+    int[] input = {height + 2 - 2 * pad, width + 2 - 2 * pad};
+    return new ImageWindow(
+        batch,
+        channels,
+        input,
+        new int[] {3, 3},
+        ones,
+        ones,
+        new int[] {pad, pad},
+        new int[] {height, width});
   }
 
   @Property(tries = 40)
@@ -171,11 +234,11 @@ class ConvolutionTest {
     Operands.withEveryMethod(
         (kernels, method) -> {
           int[] sums = new int[expected.length];
-          Convolution.pack(kernels, filters, window.strides())
+          Convolution.pack(kernels, filters, window.strides(), window.dilations())
               .run(images, scale, window, new OutputStage.Exact(sums, 0, outputs), WORKERS);
           assertThat(sums).as(method).isEqualTo(expected);
           byte[] bytes = new byte[expected.length];
-          Convolution.pack(kernels, filters, window.strides())
+          Convolution.pack(kernels, filters, window.strides(), window.dilations())
               .run(
                   images,
                   scale,

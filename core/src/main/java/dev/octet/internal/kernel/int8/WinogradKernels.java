@@ -1,0 +1,42 @@
+package dev.octet.internal.kernel.int8;
+
+import static dev.octet.internal.kernel.int8.TileKernels.FLOAT_PITCH;
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+
+/**
+ * The transforms of Winograd's F(2x2, 3x3), on whole numbers in floats.
+ *
+ * <p>A <em>cell</em> is two by two output pixels. Its four by four input pixels become 16
+ * <em>terms</em>, numbered line by line, and each term has a product of its own.
+ */
+public interface WinogradKernels {
+  /** The terms along each side of a cell's input. */
+  int SIDE = 4;
+
+  /** The most cells in a block: whole tiles of either height, whose pixels fit {@link Sums}. */
+  int CELLS = 48;
+
+  /**
+   * The distance between lines of widened pixels. Spare cache lines spread these over the cache.
+   */
+  int LINE_PITCH = (2 * CELLS + 3) * GROUP;
+
+  /** The distance between the rows of one term and those of the next. */
+  int TERM_PITCH = CELLS * FLOAT_PITCH + GROUP;
+
+  /** The same for their sums, at the widest vectors. */
+  int SUMS_PITCH = CELLS * 2 * GROUP + GROUP;
+
+  /** Turns four lines of a group of widened channels into the terms of adjacent cells. */
+  void spread(float[] lines, int start, int cells, float[] terms, int offset);
+
+  /** Writes a panel of floats from ints that each hold one weight of either of its vectors. */
+  void widenWeights(int[] pairs, int start, int depth, float[] panel, int offset);
+
+  /**
+   * Combines the sums of the terms into one line of each cell's pixels, for two vectors of columns.
+   *
+   * @param line 0 or 1
+   */
+  void combine(float[] termSums, int line, int cells, int[] sums, int offset);
+}
