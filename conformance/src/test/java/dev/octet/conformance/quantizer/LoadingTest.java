@@ -26,12 +26,18 @@ class LoadingTest {
   private final Random random = new Random(1);
 
   @Test
-  void anIntegerOutputMayRepeatAnother() {
+  void anIntegerOutputMayRepeatAValueThatOthersRead() {
     for (String idle : List.of("Identity", "Relu")) {
       assertRuns(
           PLAIN.withQuantizedIo(true),
           List.of("a", "y"),
           Node.of("Sigmoid", "a", "x"),
+          Node.of(idle, "y", "a"));
+      assertRuns(
+          PLAIN.withQuantizedIo(true),
+          List.of("z", "y"),
+          Node.of("Sigmoid", "a", "x"),
+          Node.of("Mul", "z", "a", "x"),
           Node.of(idle, "y", "a"));
     }
   }
@@ -53,6 +59,41 @@ class LoadingTest {
         PLAIN.withMode(Quantizer.Mode.WEIGHTS).withWeights(DataType.INT4),
         List.of("y"),
         Node.of("MatMul", "y", "x", "w"));
+  }
+
+  @Test
+  void signedValuesMayBeMovedInFloat() {
+    assertRuns(
+        PLAIN
+            .withActivations(DataType.INT8)
+            .withWeights(DataType.INT4)
+            .withOpTypes(List.of("Sigmoid")),
+        List.of("y"),
+        Node.of("Sigmoid", "a", "x"),
+        Node.of("Transpose", "b", "a"),
+        Node.of("Softmax", "y", "b").with("axis", 1));
+  }
+
+  @Test
+  void aSubgraphMayReadWhatIsOnlyMovedOrClamped() {
+    for (String type : List.of("Relu", "Transpose")) {
+      assertRuns(
+          PLAIN.withOpTypes(type.equals("Relu") ? List.of("Sigmoid", type) : List.of("Sigmoid")),
+          List.of("y"),
+          Node.of("Sigmoid", "a", "x"),
+          Node.of("Mul", "shared", "a", "a"),
+          Node.of(type, "b", "a"),
+          Node.of("ReduceMax", "top", "shared").with("keepdims", 0),
+          Node.of("Cast", "flag", "top").with("to", DataType.BOOL.code()),
+          Node.of("If", "y", "flag")
+              .with("then_branch", branch(Node.of("Neg", "c", "b")))
+              .with("else_branch", branch(Node.of("Exp", "d", "b"))));
+    }
+  }
+
+  private static Graph branch(Node node) {
+    ValueInfo result = ValueInfo.of(node.output(0), DataType.FLOAT32, Shape.UNKNOWN);
+    return Graph.of(List.of(), List.of(result), Map.of(), List.of(node));
   }
 
   private void assertRuns(Quantizer quantizer, List<String> outputs, Node... nodes) {

@@ -21,6 +21,7 @@ public final class Preparation {
           ConstantFolding::forFile,
           NoOperations::dropout,
           NoOperations::cast,
+          NoOperations::arithmetic,
           PadFolding::intoWindow,
           AffineFolding::intoWeights,
           AffineFolding::matMulAddToGemm);

@@ -57,6 +57,16 @@ class AwkwardGraphsTest {
   }
 
   @Test
+  void signedActivationsCanSaturateWithoutWeights() {
+    Net net =
+        new Net().input("x", 8, 8).node("Sigmoid", "gate", "x").node("MatMul", "y", "gate", "x");
+    Quantizer signed = PLAIN.withActivations(DataType.INT8).withReduceRange(true);
+    assertThat(Written.of(signed, net, "y").report().saturation().orElseThrow())
+        .endsWith("quantize with --activations uint8");
+    assertThat(Written.of(PLAIN, net, "y").report().saturation()).isEmpty();
+  }
+
+  @Test
   void int8OnlyNamesControlFlowThatPassesFloats() {
     assertThat(Written.of(INTEGERS, branching(), "y").report().warnings())
         .anyMatch(warning -> warning.matches(".*If.* passes float tensors.*"));

@@ -39,6 +39,7 @@ public final class Subject {
   private final Map<String, Node> producers = new HashMap<>();
   private final Map<String, List<Node>> consumers = new HashMap<>();
   private final Set<String> outputs = new HashSet<>();
+  private final Set<String> captured = new HashSet<>();
   private final Set<String> data = new HashSet<>();
 
   Subject(ModelDef model, Recipe recipe, NodeRules rules, Limits limits) {
@@ -58,6 +59,7 @@ public final class Subject {
     outputs.addAll(graph.outputNames());
     for (Node node : graph.nodes()) {
       node.subgraphs().forEach(this::index);
+      captured.addAll(node.captures());
       node.inputs()
           .forEach(name -> consumers.computeIfAbsent(name, key -> new ArrayList<>()).add(node));
       node.outputs().forEach(name -> producers.put(name, node));
@@ -141,6 +143,15 @@ public final class Subject {
   /** Returns whether a value is an output of the model or of a subgraph. */
   public boolean isOutput(String value) {
     return outputs.contains(value);
+  }
+
+  /** Returns whether a subgraph reads a value from a graph around it. */
+  public boolean isCaptured(String value) {
+    return captured.contains(value);
+  }
+
+  public boolean hasCaptures() {
+    return !captured.isEmpty();
   }
 
   public boolean hasOneUse(String value) {

@@ -6,8 +6,6 @@ import dev.octet.QuantizationReport.FloatNode;
 import dev.octet.QuantizationReport.Layer;
 import dev.octet.QuantizationReport.OutputError;
 import dev.octet.QuantizationReport.Range;
-import dev.octet.Quantizer.Format;
-import dev.octet.Quantizer.Mode;
 import dev.octet.internal.ir.Attribute;
 import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Graph;
@@ -30,8 +28,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds the report from the decisions. */
@@ -85,7 +81,7 @@ public final class Reporter {
             .toList(),
         notes.recovery(),
         warnings,
-        saturation(),
+        new Saturation(placement).note(),
         errors,
         Optional.empty());
   }
@@ -189,7 +185,7 @@ public final class Reporter {
         }
         sharedZeroPoints |=
             node.is("Conv")
-                && multipliesBytes(node)
+                && placement.multipliesBytes(node)
                 && settings.perChannel()
                 && !settings.weights().symmetric();
       }
@@ -205,59 +201,6 @@ public final class Reporter {
     return !node.subgraphs().isEmpty()
         && Stream.concat(node.inputs().stream(), node.outputs().stream())
             .anyMatch(name -> subject.type(name).isFloat());
-  }
-
-  private boolean multipliesBytes(Node node) {
-    LayerSettings settings = subject.settings(node);
-    return settings.activations().isByte()
-        && settings.weights().isByte()
-        && placement
-            .treatment(node)
-            .filter(how -> how.kind() == Kind.PRODUCT || how.kind() == Kind.DYNAMIC)
-            .isPresent();
-  }
-
-  private Optional<String> saturation() {
-    List<Node> layers = subject.nodes().stream().filter(this::canSaturate).toList();
-    if (layers.isEmpty()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        "on an x86 CPU without VNNI, ONNX Runtime can saturate in the uint8 by int8 products of "
-            + (layers.size() == 1 ? "1 layer" : layers.size() + " layers")
-            + " and give wrong results. Octet never does. To run there, quantize with --reduce-range"
-            + (subject.recipe().general().activations().type().isUnsigned()
-                ? " or --weights uint8"
-                : "")
-            + (sessionOptionHelps(layers)
-                ? ", or set the session option session.x64quantprecision=1"
-                : ""));
-  }
-
-  /**
-   * It fails on a shared weight, and misses subgraphs, ConvInteger and the newest QLinearMatMul.
-   */
-  private boolean sessionOptionHelps(List<Node> layers) {
-    boolean dynamic = subject.recipe().mode() == Mode.DYNAMIC;
-    Set<String> outermost =
-        subject.model().graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
-    return layers.stream()
-        .allMatch(
-            node ->
-                subject.hasOneUse(node.input(1))
-                    && outermost.contains(node.name())
-                    && !(dynamic && node.is("Conv"))
-                    && !(!dynamic && node.is("MatMul") && subject.model().opset() >= 21));
-  }
-
-  /** ONNX Runtime turns the int8 activations of a QDQ file into uint8. */
-  private boolean canSaturate(Node node) {
-    LayerSettings settings = subject.settings(node);
-    return multipliesBytes(node)
-        && !subject.weights(node).isEmpty()
-        && settings.weights().type() == DataType.INT8
-        && !settings.weights().reduced()
-        && (settings.activations().type().isUnsigned() || subject.recipe().format() == Format.QDQ);
   }
 
   private static long storedBytes(Graph graph) {

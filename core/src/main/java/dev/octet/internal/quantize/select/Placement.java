@@ -120,6 +120,17 @@ public final class Placement {
     return Optional.ofNullable(treatments.get(node.name()));
   }
 
+  /** Returns whether a node is a product of two 8-bit integer operands. */
+  public boolean multipliesBytes(Node node) {
+    LayerSettings settings = subject.settings(node);
+    return settings.activations().isByte()
+        && (settings.weights().isByte() || subject.weights(node).isEmpty())
+        && treatment(node)
+            .map(Treatment::kind)
+            .filter(kind -> kind == Treatment.Kind.PRODUCT || kind == Treatment.Kind.DYNAMIC)
+            .isPresent();
+  }
+
   /** Returns why a node computes in float, if it does. */
   public Optional<String> reason(Node node) {
     return Optional.ofNullable(reasons.get(node.name()));

@@ -163,7 +163,7 @@ final class GraphWriter {
   }
 
   private String shielded(Node node, Slot slot, String dequantized) {
-    return OptimizerTraps.afterDequantize(node, slot)
+    return OptimizerTraps.afterDequantize(placement, node, slot)
         ? scope.barrier(slot, dequantized)
         : dequantized;
   }

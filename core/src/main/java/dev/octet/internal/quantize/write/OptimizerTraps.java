@@ -1,29 +1,49 @@
 package dev.octet.internal.quantize.write;
 
+import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.quantize.encode.Decisions;
 import dev.octet.internal.quantize.prepare.Subject;
 import dev.octet.internal.quantize.select.IntegerForms;
 import dev.octet.internal.quantize.select.Placement;
 import dev.octet.internal.quantize.select.Slot;
+import dev.octet.internal.quantize.select.Treatment;
 import dev.octet.internal.tensor.Shape;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The patterns that ONNX Runtime's optimizer turns into graphs which it then cannot load, or in
  * which it quantizes weights that were to stay in float or leaves a quantized product in float.
  */
 final class OptimizerTraps {
+  private static final Set<String> ARITHMETIC = Set.of("Add", "Sub", "Mul", "Div");
+
   private OptimizerTraps() {}
 
   /** Returns whether a node must not read directly from this slot's DequantizeLinear. */
-  static boolean afterDequantize(Node node, Slot slot) {
+  static boolean afterDequantize(Placement placement, Node node, Slot slot) {
     if (slot.type().isFloat()) {
       return node.is("MatMul")
           || (node.is("Gemm") && !node.hasInput(2))
           || IntegerForms.movesBytes(node);
     }
-    return node.is("AveragePool") && !IntegerForms.hasQLinear(node);
+    return (node.is("AveragePool") && !IntegerForms.hasQLinear(node))
+        || movesInFloat(placement, node, slot);
+  }
+
+  /**
+   * It adds a quantizer after a node that moves dequantized elements and has none. That crashes if
+   * a subgraph reads the result. And from opset 21 the quantizer names its type, which it forgets
+   * to change when it then turns int8 into uint8.
+   */
+  private static boolean movesInFloat(Placement placement, Node node, Slot slot) {
+    Subject subject = placement.subject();
+    boolean signed = slot.type() == DataType.INT8 && subject.model().opset() >= 21;
+    return IntegerForms.movesBytes(node)
+        && (placement.treatment(node).isEmpty()
+            ? signed || subject.hasCaptures()
+            : signed && beforeQuantize(placement, placement.slot(node, node.output(0))));
   }
 
   /** Returns whether this slot's QuantizeLinear must not read directly from the tensor's node. */
@@ -31,28 +51,69 @@ final class OptimizerTraps {
     return slot.type().isFloat()
         || followsFloatClamps(placement, slot.tensor())
         || followsFloatWeights(placement, slot.tensor())
-        || mayRepeatAnOutput(placement.subject(), slot.tensor());
+        || mayRepeatASharedValue(placement, slot.tensor())
+        || mayIdleBeforeSubgraph(placement, slot.tensor());
   }
 
   /**
-   * Where only idle nodes lie between two integer outputs, it removes them and the quantizers
-   * around them, and so loses the first output.
+   * Where only idle nodes lie before an integer output, it gives their input the output's name, and
+   * so takes that value from its other readers.
    */
-  private static boolean mayRepeatAnOutput(Subject subject, String tensor) {
+  private static boolean mayRepeatASharedValue(Placement placement, String tensor) {
+    Subject subject = placement.subject();
     if (!subject.recipe().quantizedIo() || !subject.isOutput(tensor)) {
       return false;
     }
-    Shape shape = subject.shape(tensor);
-    Node node = subject.producer(tensor).orElse(null);
-    while (node != null && isTransparent(node)) {
-      String source = node.input(0);
-      Shape other = subject.shape(source);
-      if (subject.isOutput(source)) {
-        return !shape.isKnown() || !other.isKnown() || shape.equals(other);
-      }
-      node = subject.producer(source).orElse(null);
+    Optional<String> source = sourceIfIdle(placement, tensor);
+    while (source.filter(subject::hasOneUse).isPresent()) {
+      source = sourceIfIdle(placement, source.get());
     }
-    return false;
+    return source
+        .filter(name -> mayBeAlike(subject.shape(tensor), subject.shape(name)))
+        .isPresent();
+  }
+
+  /** Returns the value that a tensor would repeat if its node changed nothing. */
+  private static Optional<String> sourceIfIdle(Placement placement, String tensor) {
+    Subject subject = placement.subject();
+    Node node = subject.producer(tensor).orElse(null);
+    if (node == null) {
+      return Optional.empty();
+    }
+    boolean floatArithmetic =
+        ARITHMETIC.contains(node.type())
+            && placement.treatment(node).isEmpty()
+            && node.inputs().stream().anyMatch(subject::isScalar);
+    return isTransparent(node) || floatArithmetic
+        ? node.inputs().stream().filter(name -> !subject.isConstant(name)).findFirst()
+        : Optional.empty();
+  }
+
+  /** It crashes while it removes an idle node's quantizer that a subgraph reads. */
+  private static boolean mayIdleBeforeSubgraph(Placement placement, String tensor) {
+    Subject subject = placement.subject();
+    return subject.isCaptured(tensor)
+        && subject
+            .producer(tensor)
+            .flatMap(
+                node ->
+                    isClamped(placement, node)
+                        ? subject.producer(node.input(0))
+                        : Optional.of(node))
+            .filter(node -> isTransparent(node) && placement.treatment(node).isPresent())
+            .filter(node -> mayBeAlike(subject.shape(tensor), subject.shape(node.input(0))))
+            .isPresent();
+  }
+
+  private static boolean isClamped(Placement placement, Node node) {
+    return placement
+        .treatment(node)
+        .filter(how -> how.kind() == Treatment.Kind.CLAMPED)
+        .isPresent();
+  }
+
+  private static boolean mayBeAlike(Shape first, Shape second) {
+    return !first.isKnown() || !second.isKnown() || first.equals(second);
   }
 
   /** Returns whether it can look past a node, or drop one that changes nothing. */

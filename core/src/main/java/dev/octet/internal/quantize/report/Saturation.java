@@ -1,0 +1,89 @@
+package dev.octet.internal.quantize.report;
+
+import dev.octet.DataType;
+import dev.octet.Quantizer.Format;
+import dev.octet.Quantizer.Mode;
+import dev.octet.internal.ir.Node;
+import dev.octet.internal.quantize.prepare.Subject;
+import dev.octet.internal.quantize.recipe.LayerSettings;
+import dev.octet.internal.quantize.select.Placement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds the products that ONNX Runtime can saturate on x86 without VNNI, and the remedy. */
+final class Saturation {
+  private final Placement placement;
+  private final Subject subject;
+
+  Saturation(Placement placement) {
+    this.placement = placement;
+    subject = placement.subject();
+  }
+
+  Optional<String> note() {
+    List<Node> products = subject.nodes().stream().filter(placement::multipliesBytes).toList();
+    List<Node> layers = products.stream().filter(this::weightsSaturate).toList();
+    long others = products.stream().filter(this::activationsSaturate).count();
+    long all = layers.size() + others;
+    if (all == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "on an x86 CPU without VNNI, ONNX Runtime can saturate in the uint8 by int8 products of "
+            + (all == 1 ? "1 layer" : all + " layers")
+            + " and give wrong results. Octet never does. To run there, quantize with "
+            + (others == 0
+                ? remedyForWeights(layers)
+                : "--activations uint8" + (layers.isEmpty() ? "" : " and --reduce-range")));
+  }
+
+  private String remedyForWeights(List<Node> layers) {
+    return "--reduce-range"
+        + (subject.recipe().general().activations().type().isUnsigned()
+            ? " or --weights uint8"
+            : "")
+        + (sessionOptionHelps(layers)
+            ? ", or set the session option session.x64quantprecision=1"
+            : "");
+  }
+
+  /**
+   * It fails on a shared weight, and misses subgraphs, ConvInteger and the newest QLinearMatMul.
+   */
+  private boolean sessionOptionHelps(List<Node> layers) {
+    boolean dynamic = subject.recipe().mode() == Mode.DYNAMIC;
+    Set<String> outermost =
+        subject.model().graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
+    return layers.stream()
+        .allMatch(
+            node ->
+                subject.hasOneUse(node.input(1))
+                    && outermost.contains(node.name())
+                    && !(dynamic && node.is("Conv"))
+                    && !(!dynamic && node.is("MatMul") && subject.model().opset() >= 21));
+  }
+
+  /** ONNX Runtime turns the int8 activations of a QDQ file into uint8. */
+  private boolean weightsSaturate(Node node) {
+    LayerSettings settings = subject.settings(node);
+    return !subject.weights(node).isEmpty()
+        && settings.weights().type() == DataType.INT8
+        && !settings.weights().reduced()
+        && (settings.activations().type().isUnsigned() || subject.recipe().format() == Format.QDQ);
+  }
+
+  /** It leaves in int8 those that have several readers, or that cross the edge of a graph. */
+  private boolean activationsSaturate(Node node) {
+    String second = node.input(1);
+    boolean staysSigned =
+        !subject.hasOneUse(second)
+            || subject.isCaptured(second)
+            || (subject.recipe().quantizedIo() && subject.producer(second).isEmpty());
+    return subject.weights(node).isEmpty()
+        && subject.recipe().format() == Format.QDQ
+        && subject.settings(node).activations().type() == DataType.INT8
+        && staysSigned;
+  }
+}
