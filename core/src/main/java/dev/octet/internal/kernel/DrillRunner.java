@@ -13,6 +13,11 @@ public final class DrillRunner {
   private static final int[] EMPTY = new int[250];
   private static final int[] REAL = {2, 3};
 
+  private static final int[] ONE_TRIP = {1};
+
+  /** No compiled kernel takes this long for one trip, even from main memory. */
+  private static final long COLD_CALL_NANOS = 20_000;
+
   /** The rounds that take a kernel past HotSpot's 5,000 calls. */
   private static final int LEAST_ROUNDS = 24;
 
@@ -65,9 +70,15 @@ public final class DrillRunner {
     if (rounds++ % ROUNDS_PER_REAL_CALL != 0) {
       return false;
     }
-    // The first call also fills the caches.
-    nanos(REAL);
-    return rounds > LEAST_ROUNDS && nanos(REAL) * EMPTY.length < EMPTY_CALLS_PER_REAL * empty;
+    if (rounds <= LEAST_ROUNDS) {
+      nanos(REAL);
+      return false;
+    }
+    // Real calls make the JIT compile the plain Java behind them, so a waiting kernel gets the
+    // least.
+    // The first also fills the caches.
+    return nanos(ONE_TRIP) < COLD_CALL_NANOS
+        && nanos(REAL) * EMPTY.length < EMPTY_CALLS_PER_REAL * empty;
   }
 
   private long nanos(int[] trips) {

@@ -6,18 +6,19 @@ import dev.octet.internal.kernel.f32.PortableFloatKernels;
 import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.PortableInt8Kernels;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * One implementation of all inner loops.
  *
  * @param name {@code portable}, or {@code vector} and the width, such as {@code vector-256}
- * @param drills what gets them compiled quickly; empty if they need no help
+ * @param drills what gets those of one use compiled quickly; empty if they need no help
  */
 public record KernelSet(
-    String name, Int8Kernels int8, FloatKernels f32, Supplier<List<Drill>> drills) {
+    String name, Int8Kernels int8, FloatKernels f32, Function<Drill.Use, List<Drill>> drills) {
   public static final KernelSet PORTABLE =
-      new KernelSet("portable", new PortableInt8Kernels(), new PortableFloatKernels(), List::of);
+      new KernelSet(
+          "portable", new PortableInt8Kernels(), new PortableFloatKernels(), use -> List.of());
 
   public static KernelSet of(Kernels choice) {
     return switch (choice) {

@@ -11,34 +11,40 @@ import dev.octet.internal.op.sequence.SequenceOperators;
 import dev.octet.internal.op.shape.ShapeOperators;
 import dev.octet.internal.op.signal.SignalOperators;
 import dev.octet.internal.op.vision.VisionOperators;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Every operator that Octet runs. */
 public final class Registry {
-  private static final Map<String, Definition> DEFINITIONS =
-      Stream.of(
-              ElementwiseOperators.definitions(),
-              ShapeOperators.definitions(),
-              IndexOperators.definitions(),
-              ReduceOperators.definitions(),
-              NeuralOperators.definitions(),
-              QuantizedOperators.definitions(),
-              VisionOperators.definitions(),
-              SignalOperators.definitions(),
-              SequenceOperators.definitions(),
-              ControlOperators.definitions())
-          .flatMap(List::stream)
-          .collect(Collectors.toUnmodifiableMap(d -> key(d.domain(), d.type()), d -> d));
+  private static final Map<String, Definition> COMMON =
+      index(
+          ElementwiseOperators.common(),
+          ShapeOperators.definitions(),
+          IndexOperators.definitions(),
+          ReduceOperators.definitions(),
+          NeuralOperators.definitions(),
+          QuantizedOperators.definitions());
+
+  /** A new JVM takes a millisecond for each definition, so these wait until a model needs one. */
+  private static final class Rarer {
+    static final Map<String, Definition> DEFINITIONS =
+        index(
+            ElementwiseOperators.rarer(),
+            VisionOperators.definitions(),
+            SignalOperators.definitions(),
+            SequenceOperators.definitions(),
+            ControlOperators.definitions());
+  }
 
   private Registry() {}
 
   public static Optional<Definition> find(Node node) {
-    return Optional.ofNullable(DEFINITIONS.get(key(node.domain(), node.type())));
+    String key = key(node.domain(), node.type());
+    Definition common = COMMON.get(key);
+    return Optional.ofNullable(common != null ? common : Rarer.DEFINITIONS.get(key));
   }
 
   public static Operator create(Node node, Target target) {
@@ -54,7 +60,22 @@ public final class Registry {
 
   /** Returns all definitions, by domain and then by name. */
   public static List<Definition> all() {
-    return List.copyOf(new TreeMap<>(DEFINITIONS).values());
+    Map<String, Definition> sorted = new TreeMap<>(COMMON);
+    sorted.putAll(Rarer.DEFINITIONS);
+    return List.copyOf(sorted.values());
+  }
+
+  @SafeVarargs
+  private static Map<String, Definition> index(List<Definition>... families) {
+    Map<String, Definition> byKey = new HashMap<>();
+    for (List<Definition> family : families) {
+      for (Definition definition : family) {
+        if (byKey.put(key(definition.domain(), definition.type()), definition) != null) {
+          throw new IllegalStateException(definition.type() + " is defined twice");
+        }
+      }
+    }
+    return byKey;
   }
 
   private static String key(String domain, String type) {

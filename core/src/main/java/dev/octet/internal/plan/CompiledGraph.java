@@ -18,7 +18,7 @@ final class CompiledGraph {
   private final int[] inputs;
   private final int[] outputs;
   private final Limits limits;
-  private final Map<List<Fact>, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<List<Object>, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
 
   /** The facts are by index; those of constants that a step needs hold their values. */
   CompiledGraph(
@@ -53,9 +53,11 @@ final class CompiledGraph {
   }
 
   Plan planFor(NdArray[] values) {
-    List<Fact> signature = new ArrayList<>(values.length);
+    // A record as the key would cost a new JVM 50 ms, to generate its equals and hashCode.
+    List<Object> signature = new ArrayList<>(2 * values.length);
     for (NdArray value : values) {
-      signature.add(Fact.of(value.type(), value.shape()));
+      signature.add(value.type());
+      signature.add(value.shape());
     }
     Plan plan;
     synchronized (plans) {
@@ -65,7 +67,7 @@ final class CompiledGraph {
       // Planning outside the lock may duplicate work, but holds up no other caller.
       Fact[] known = facts.clone();
       for (int i = 0; i < inputs.length; i++) {
-        known[inputs[i]] = signature.get(i);
+        known[inputs[i]] = Fact.of(values[i].type(), values[i].shape());
       }
       plan = new Planner(this, known, limits).plan();
       synchronized (plans) {

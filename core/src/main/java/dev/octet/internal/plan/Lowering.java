@@ -2,7 +2,6 @@ package dev.octet.internal.plan;
 
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.ModelDef;
-import dev.octet.internal.op.Target;
 import dev.octet.internal.rewrite.AffineFolding;
 import dev.octet.internal.rewrite.CommonSubexpressions;
 import dev.octet.internal.rewrite.ConstantFolding;
@@ -22,6 +21,7 @@ import dev.octet.internal.rewrite.fuse.GeluFusion;
 import dev.octet.internal.rewrite.fuse.LayerNormFusion;
 import dev.octet.internal.rewrite.fuse.MatMulFusion;
 import dev.octet.internal.rewrite.speed.SpeedRewrites;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,19 +33,16 @@ public final class Lowering {
   private Lowering() {}
 
   public static Graph apply(ModelDef normalized, Settings settings) {
-    Target target = settings.target();
-    Graph graph =
-        Rewriter.apply(
-            normalized.graph(), List.of(OpsetUpgrade.TO_RUN, HalfPrecision::widen), target);
-    if (settings.literal()) {
-      return graph;
+    List<List<Rule>> passes = new ArrayList<>();
+    passes.add(List.of(OpsetUpgrade.TO_RUN, HalfPrecision::widen));
+    if (!settings.literal()) {
+      boolean quantized =
+          normalized.graph().allNodes().stream()
+              .anyMatch(node -> node.type().endsWith("uantizeLinear"));
+      passes.addAll(quantized ? quantizedPasses(normalized.opset()) : floatPasses());
+      passes.addAll(SpeedRewrites.passes());
     }
-    boolean quantized =
-        graph.allNodes().stream().anyMatch(node -> node.type().endsWith("uantizeLinear"));
-    for (List<Rule> pass : quantized ? quantizedPasses(normalized.opset()) : floatPasses()) {
-      graph = Rewriter.apply(graph, pass, target);
-    }
-    return SpeedRewrites.apply(graph, target);
+    return Rewriter.applyInTurn(normalized.graph(), passes, settings.target());
   }
 
   private static List<List<Rule>> floatPasses() {

@@ -1,18 +1,17 @@
 package dev.octet.internal.plan;
 
 import dev.octet.internal.ir.Graph;
-import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.DrillRunner;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.int8.ProductMethod;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -34,6 +33,9 @@ final class WarmUp {
   /** A small model that has run for this long is worth warming after all. */
   private static final long PATIENCE_NANOS = 300_000_000;
 
+  /** A first run that takes longer, or has not begun, is better off with all kernels. */
+  private static final long FIRST_RESULT_MILLIS = 1000;
+
   private static final long IDLE_SECONDS = 1;
 
   /** One daemon thread, which ends when idle. */
@@ -44,15 +46,14 @@ final class WarmUp {
   /** What this JVM has begun to warm. */
   private static final Map<Use, CompletableFuture<Void>> BEGUN = new ConcurrentHashMap<>();
 
-  /** Only the warming thread uses these two. */
-  private static @Nullable List<Drill> drills;
-
+  /** Only the warming thread uses this. */
   private static boolean compilerResponds = true;
 
   private final Set<Use> uses = EnumSet.noneOf(Use.class);
   private final KernelSet kernels;
   private final boolean isLiteral;
   private final boolean isEager;
+  private final CountDownLatch firstResult = new CountDownLatch(1);
   private final AtomicLong spentNanos = new AtomicLong();
   private volatile @Nullable CompletableFuture<Void> done;
 
@@ -75,7 +76,7 @@ final class WarmUp {
   }
 
   private void expect(Graph graph, boolean mayFold) {
-    if (!kernels.equals(KernelSet.PORTABLE)) {
+    if (kernels.int8().tiles() != null) {
       uses.addAll(KernelUses.of(graph, mayFold));
       // A literal run is most often a calibration.
       uses.addAll(isLiteral ? Set.of(Use.RANGES) : Set.of());
@@ -106,6 +107,7 @@ final class WarmUp {
   }
 
   void afterRun(long nanos) {
+    firstResult.countDown();
     if (done == null && spentNanos.addAndGet(nanos) > PATIENCE_NANOS) {
       begin();
       beginOtherMethods();
@@ -124,14 +126,29 @@ final class WarmUp {
       BEGUN.computeIfAbsent(Use.OTHER_METHODS, this::queueWhileRestricted);
     }
     if (uses.contains(Use.FLOAT_PRODUCTS)) {
-      BEGUN.computeIfAbsent(Use.TALL_FLOAT_TILE, this::queue);
+      BEGUN.computeIfAbsent(Use.TALL_FLOAT_TILE, this::queueAfterFirstResult);
     }
   }
 
   private CompletableFuture<Void> queueWhileRestricted(Use use) {
-    CompletableFuture<Void> warmed = queue(use);
+    CompletableFuture<Void> warmed = queueAfterFirstResult(use);
     ProductMethod.restrictToTriples(true);
     return warmed.whenComplete((result, failure) -> ProductMethod.restrictToTriples(false));
+  }
+
+  /** On few cores, compiling what a run can do without would hold up the first result. */
+  private CompletableFuture<Void> queueAfterFirstResult(Use use) {
+    THREAD.execute(
+        () -> {
+          try {
+            if (!firstResult.await(FIRST_RESULT_MILLIS, TimeUnit.MILLISECONDS)) {
+              firstResult.countDown();
+            }
+          } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+          }
+        });
+    return queue(use);
   }
 
   private CompletableFuture<Void> begin(Use use) {
@@ -143,12 +160,7 @@ final class WarmUp {
   }
 
   private static void warm(KernelSet kernels, Use use) {
-    if (drills == null) {
-      drills = kernels.drills().get();
-    }
-    compilerResponds =
-        compilerResponds
-            && DrillRunner.run(drills.stream().filter(drill -> drill.use() == use).toList());
+    compilerResponds = compilerResponds && DrillRunner.run(kernels.drills().apply(use));
   }
 
   private static Thread daemon(Runnable work) {

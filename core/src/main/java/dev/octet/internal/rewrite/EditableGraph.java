@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A graph under edit, indexed so that each change costs only what it touches. */
+/**
+ * A graph under edit, indexed so that each change costs only what it touches. What runs for every
+ * node of every pass uses plain loops, since streams are slow until the JIT has compiled them.
+ */
 final class EditableGraph implements GraphView {
   /** A node's place in the order of execution. */
   static final class Slot {
@@ -66,7 +69,9 @@ final class EditableGraph implements GraphView {
     Stream.of(graph.annotations(), graph.inputs(), graph.outputs())
         .flatMap(List::stream)
         .forEach(info -> declarations.put(info.name(), info));
-    graph.nodes().forEach(node -> insertBefore(end, node));
+    for (Node node : graph.nodes()) {
+      insertBefore(end, node);
+    }
     removeUnread(graph.definitions());
   }
 
@@ -152,21 +157,29 @@ final class EditableGraph implements GraphView {
     following.previous.next = slot;
     following.previous = slot;
     fill(slot, node);
-    node.outputs().stream()
-        .filter(name -> !name.isEmpty())
-        .forEach(name -> producers.put(name, slot));
+    for (String name : node.outputs()) {
+      if (!name.isEmpty()) {
+        producers.put(name, slot);
+      }
+    }
     return slot;
   }
 
   private void fill(Slot slot, Node node) {
     slot.node = node;
-    slot.reads = node.reads().stream().filter(name -> !name.isEmpty()).distinct().toList();
-    slot.reads.forEach(
-        name -> readers.computeIfAbsent(name, key -> new LinkedHashSet<>()).add(slot));
+    slot.reads = new ArrayList<>();
+    for (String name : node.reads()) {
+      if (!name.isEmpty()
+          && readers.computeIfAbsent(name, key -> new LinkedHashSet<>()).add(slot)) {
+        slot.reads.add(name);
+      }
+    }
   }
 
   private void forgetReads(Slot slot) {
-    slot.reads.forEach(name -> Objects.requireNonNull(readers.get(name)).remove(slot));
+    for (String name : slot.reads) {
+      Objects.requireNonNull(readers.get(name)).remove(slot);
+    }
   }
 
   private void unlink(Slot slot) {
@@ -186,7 +199,7 @@ final class EditableGraph implements GraphView {
       String name = pending.removeLast();
       Slot slot = producers.get(name);
       if (slot != null) {
-        if (slot.node().outputs().stream().allMatch(output -> uses(output) == 0)) {
+        if (isUnread(slot.node())) {
           pending.addAll(slot.reads);
           unlink(slot);
         }
@@ -194,6 +207,15 @@ final class EditableGraph implements GraphView {
         inference.forget(name);
       }
     }
+  }
+
+  private boolean isUnread(Node node) {
+    for (String output : node.outputs()) {
+      if (uses(output) > 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

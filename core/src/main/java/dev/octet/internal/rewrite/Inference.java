@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out types, shapes and small values node by node. It never fails: what it cannot tell stays
@@ -111,9 +111,11 @@ public final class Inference {
 
   /** Defines a node's outputs from what it reads. */
   public void infer(Node node) {
-    node.outputs().stream()
-        .filter(name -> !name.isEmpty())
-        .forEach(name -> define(name, Fact.UNKNOWN));
+    for (String name : node.outputs()) {
+      if (!name.isEmpty()) {
+        define(name, Fact.UNKNOWN);
+      }
+    }
     try {
       Optional<Patch> upgrade = NodeUpgrade.toRun(node, this::fact, new Patch(wish -> "\0" + wish));
       if (upgrade.isEmpty()) {
@@ -134,8 +136,11 @@ public final class Inference {
 
   /** Returns the facts of the named values, with null for the empty name. */
   public Inputs inputs(List<String> names) {
-    return new Inputs(
-        names.stream().map(name -> name.isEmpty() ? null : fact(name)).toArray(Fact[]::new));
+    @Nullable Fact[] known = new Fact[names.size()];
+    for (int i = 0; i < known.length; i++) {
+      known[i] = names.get(i).isEmpty() ? null : fact(names.get(i));
+    }
+    return new Inputs(known);
   }
 
   /** Returns what holds for the inputs of one of a node's subgraphs. */
@@ -167,12 +172,10 @@ public final class Inference {
         return;
       }
     }
-    List<Fact> typed =
-        IntStream.range(0, node.outputs().size())
-            .mapToObj(
-                i ->
-                    node.hasOutput(i) ? Fact.of(operator.type(in, i), Shape.UNKNOWN) : Fact.UNKNOWN)
-            .toList();
+    List<Fact> typed = new ArrayList<>();
+    for (int i = 0; i < node.outputs().size(); i++) {
+      typed.add(node.hasOutput(i) ? Fact.of(operator.type(in, i), Shape.UNKNOWN) : Fact.UNKNOWN);
+    }
     defineOutputs(node, typed);
     try {
       List<Shape> shapes = operator.shapes(in);

@@ -27,19 +27,35 @@ public final class Rewriter {
   private final List<Rule> rules;
   private final Target target;
   private final Names names;
+  private final Conclusions conclusions;
   private final Inference inference;
   private long madeBytes;
 
-  private Rewriter(Graph graph, List<Rule> rules, Target target) {
+  private Rewriter(List<Rule> rules, Target target, Names names, Conclusions conclusions) {
     this.rules = rules;
     this.target = target;
-    names = new Names(graph);
+    this.names = names;
+    this.conclusions = conclusions;
     inference = new Inference(target.limits());
   }
 
   /** Rewrites a normalized graph. */
   public static Graph apply(Graph graph, List<Rule> rules, Target target) {
-    return new Rewriter(graph, rules, target).rewrite(graph, Inference.declaredInputs(graph));
+    return applyInTurn(graph, List.of(rules), target);
+  }
+
+  /** Makes one pass with each list of rules. */
+  public static Graph applyInTurn(Graph graph, List<List<Rule>> passes, Target target) {
+    Names names = new Names(graph);
+    Conclusions conclusions = new Conclusions();
+    Graph rewritten = graph;
+    for (List<Rule> rules : passes) {
+      conclusions.beginPass();
+      rewritten =
+          new Rewriter(rules, target, names, conclusions)
+              .rewrite(rewritten, Inference.declaredInputs(rewritten));
+    }
+    return rewritten;
   }
 
   private Graph rewrite(Graph graph, List<Fact> inputs) {
@@ -69,7 +85,9 @@ public final class Rewriter {
 
   /** A few bytes of a model can describe any number of constants, each within the tensor limit. */
   private void count(Patch patch) {
-    madeBytes += patch.constants().values().stream().mapToLong(Constant::fileBytes).sum();
+    for (Constant constant : patch.constants().values()) {
+      madeBytes += constant.fileBytes();
+    }
     Budget.check(
         target.limits(),
         Limits.Bound.MEMORY_BYTES,
@@ -101,7 +119,7 @@ public final class Rewriter {
           node.mapSubgraphs(body -> typed(rewrite(body, inference.subgraphInputs(node, body)))));
     }
     if (!inference.knows(node.output(0))) {
-      inference.infer(slot.node());
+      conclusions.infer(slot.node(), inference);
     }
   }
 

@@ -30,10 +30,10 @@ public final class VectorKernelSet {
         "vector-" + Width.BITS,
         new VectorInt8Kernels(triples, wholeFloats),
         new VectorFloatKernels(has32Registers, floats),
-        () -> {
+        use -> {
           List<Drill> drills =
-              new ArrayList<>(new Int8Drills(has32Registers, triples, wholeFloats).all());
-          drills.addAll(new FloatDrills(has32Registers, floats).all());
+              new ArrayList<>(new Int8Drills(has32Registers, triples, wholeFloats).of(use));
+          drills.addAll(new FloatDrills(has32Registers, floats).of(use));
           return drills;
         });
   }

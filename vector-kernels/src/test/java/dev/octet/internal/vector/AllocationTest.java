@@ -28,10 +28,12 @@ class AllocationTest {
         "this CPU only emulates the width");
     Map<String, Drill> drills = new LinkedHashMap<>();
     for (boolean has32Registers : new boolean[] {true, false}) {
-      VectorKernelSet.create(has32Registers)
-          .drills()
-          .get()
-          .forEach(drill -> drills.putIfAbsent(drill.name(), drill));
+      for (Drill.Use use : Drill.Use.values()) {
+        VectorKernelSet.create(has32Registers)
+            .drills()
+            .apply(use)
+            .forEach(drill -> drills.putIfAbsent(drill.name(), drill));
+      }
     }
     List<Drill> allocating =
         drills.values().stream().filter(AllocationTest::allocatesOnceCompiled).toList();

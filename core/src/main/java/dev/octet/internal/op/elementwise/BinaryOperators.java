@@ -23,9 +23,13 @@ final class BinaryOperators {
         fixed("Mul", 1, Binary.of(FloatLoops::multiply, (a, b) -> a * b, (a, b) -> a * b))
             .quantized(QuantizationRule.OWN_SCALE),
         fixed("Div", 1, divide()).noting("an integer division by zero is an error"),
+        fixed("Pow", 1, new Pow()));
+  }
+
+  static List<Definition> rarerArithmetic() {
+    return List.of(
         Definition.onnx("Mod", 10, (node, target) -> remainder(node.getFlag("fmod", false)))
             .noting("an integer division by zero is an error"),
-        fixed("Pow", 1, new Pow()),
         fixed("PRelu", 1, prelu()),
         fixed("Sum", 1, SUM),
         fixed("Mean", 1, new Mean(SUM.accepting(Types::isReal))),

@@ -9,13 +9,22 @@ import java.util.stream.Stream;
 public final class ElementwiseOperators {
   private ElementwiseOperators() {}
 
-  public static List<Definition> definitions() {
+  /** Returns those that most image and text models use. */
+  public static List<Definition> common() {
+    return Stream.of(
+            UnaryOperators.common(),
+            BinaryOperators.arithmetic(),
+            forAnyType().map(Definition::anyType).toList())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public static List<Definition> rarer() {
     return Stream.of(
             UnaryOperators.functions(),
             UnaryOperators.activations(),
-            BinaryOperators.arithmetic(),
-            BinaryOperators.logic(),
-            forAnyType().map(Definition::anyType).toList())
+            BinaryOperators.rarerArithmetic(),
+            BinaryOperators.logic())
         .flatMap(List::stream)
         .toList();
   }

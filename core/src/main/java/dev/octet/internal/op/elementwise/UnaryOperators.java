@@ -28,6 +28,23 @@ final class UnaryOperators {
 
   private UnaryOperators() {}
 
+  static List<Definition> common() {
+    return List.of(
+        fixed("Sqrt", 1, Unary.real(Math::sqrt).withFloats(FloatLoops::sqrt)),
+        table("Erf", 9, (node, target) -> erf(kernels(target))),
+        table("Relu", 1, (node, target) -> relu(target.kernels().f32().rows())),
+        table("Clip", 1, (node, target) -> new Clip(target.kernels().f32().rows())),
+        table(
+            "Sigmoid",
+            1,
+            (node, target) ->
+                Unary.real(RealFunctions::sigmoid).withKernel(kernels(target)::sigmoid)),
+        table(
+            "Tanh",
+            1,
+            (node, target) -> Unary.real(StrictMath::tanh).withKernel(kernels(target)::tanh)));
+  }
+
   static List<Definition> functions() {
     Unary abs = Unary.real(Math::abs).withFloats(FloatLoops::abs).withIntegers(Math::abs);
     Unary sign = Unary.real(x -> Math.signum(x) + 0.0).withIntegers(Long::signum);
@@ -35,7 +52,6 @@ final class UnaryOperators {
         fixed("Abs", 1, new BySign(abs, abs.withIntegers(x -> x))),
         fixed("Sign", 9, new BySign(sign, sign.withIntegers(x -> x == 0 ? 0 : 1))),
         fixed("Neg", 1, Unary.real(x -> -x).withFloats(FloatLoops::negate).withIntegers(x -> -x)),
-        fixed("Sqrt", 1, Unary.real(Math::sqrt).withFloats(FloatLoops::sqrt)),
         fixed("Reciprocal", 1, Unary.real(x -> 1 / x).withFloats(FloatLoops::reciprocal)),
         real("Ceil", 1, Math::ceil),
         real("Floor", 1, Math::floor),
@@ -53,7 +69,6 @@ final class UnaryOperators {
         real("Asinh", 9, RealFunctions::asinh),
         real("Acosh", 9, RealFunctions::acosh),
         real("Atanh", 9, RealFunctions::atanh),
-        table("Erf", 9, (node, target) -> erf(kernels(target))),
         Definition.onnx(
             "Not", 1, (node, target) -> Unary.integer(Types::isBool, x -> x == 0 ? 1 : 0)),
         Definition.onnx(
@@ -62,18 +77,7 @@ final class UnaryOperators {
 
   static List<Definition> activations() {
     return List.of(
-        table("Relu", 1, (node, target) -> relu(target.kernels().f32().rows())),
-        table("Clip", 1, (node, target) -> new Clip(target.kernels().f32().rows())),
         table("LeakyRelu", 1, (node, target) -> leakyRelu(node.getFloat("alpha", 0.01f))),
-        table(
-            "Sigmoid",
-            1,
-            (node, target) ->
-                Unary.real(RealFunctions::sigmoid).withKernel(kernels(target)::sigmoid)),
-        table(
-            "Tanh",
-            1,
-            (node, target) -> Unary.real(StrictMath::tanh).withKernel(kernels(target)::tanh)),
         table(
             "HardSigmoid",
             1,

@@ -14,6 +14,7 @@ import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Target;
 import dev.octet.internal.plan.Program;
 import dev.octet.internal.plan.Settings;
+import dev.octet.internal.rewrite.Rewriter;
 import dev.octet.internal.rewrite.Sketch;
 import dev.octet.internal.tensor.NdArray;
 import dev.octet.internal.tensor.Shape;
@@ -37,7 +38,8 @@ class FloatRewritesTest {
               input.shape(),
               random.doubles(input.shape().count(), -1, 1).toArray()));
     }
-    Graph graph = FloatRewrites.apply(sketch.normalized().graph(), Target.PORTABLE);
+    Graph graph =
+        Rewriter.apply(sketch.normalized().graph(), FloatRewrites.rules(), Target.PORTABLE);
     Map<String, Fact> values = new HashMap<>();
     feeds.forEach((name, value) -> values.put(name, Fact.computed(value)));
     graph.initializers().forEach((name, value) -> values.put(name, Fact.initializer(value)));

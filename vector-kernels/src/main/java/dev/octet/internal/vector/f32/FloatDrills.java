@@ -9,7 +9,6 @@ import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.Trial;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A drill for each float kernel. They share buffers, so one thread runs them. */
 public final class FloatDrills {
@@ -26,8 +25,18 @@ public final class FloatDrills {
     this.has32Registers = has32Registers;
   }
 
-  public List<Drill> all() {
-    return Stream.of(products(), windows(), functions()).flatMap(List::stream).toList();
+  public List<Drill> of(Use use) {
+    return switch (use) {
+      case FLOAT_PRODUCTS -> products();
+      case TALL_FLOAT_TILE -> tallTile();
+      case FLOAT_WINDOWS -> windows();
+      case ERF -> erf();
+      case SOFTMAX -> softmax();
+      case NORMALIZATION -> normalization();
+      case RANGES -> ranges();
+      case SQUASHING -> squashing();
+      default -> List.of();
+    };
   }
 
   private List<Drill> products() {
@@ -101,22 +110,27 @@ public final class FloatDrills {
                   Tile8x2.addChains(0, n, 1, x, 0, y, 0);
                 }
               }));
-    } else {
-      drills.add(
-          new Drill(
-              Use.TALL_FLOAT_TILE,
-              "tile of six rows",
-              trips -> {
-                for (int n : trips) {
-                  Tile6x2.multiply(x, 0, 5 * n, x, 0, 1, x, 0, y, 0);
-                }
-              },
-              () ->
-                  trial.hold(
-                      () -> Tile4x2.multiply(x, 0, Trial.DEPTH, x, 0, 1, x, 0, y, 0),
-                      () -> Tile6x2.multiply(x, 0, Trial.DEPTH, x, 0, 1, x, 0, y, 0))));
     }
     return drills;
+  }
+
+  private List<Drill> tallTile() {
+    if (has32Registers) {
+      return List.of();
+    }
+    return List.of(
+        new Drill(
+            Use.TALL_FLOAT_TILE,
+            "tile of six rows",
+            trips -> {
+              for (int n : trips) {
+                Tile6x2.multiply(x, 0, 5 * n, x, 0, 1, x, 0, y, 0);
+              }
+            },
+            () ->
+                trial.hold(
+                    () -> Tile4x2.multiply(x, 0, Trial.DEPTH, x, 0, 1, x, 0, y, 0),
+                    () -> Tile6x2.multiply(x, 0, Trial.DEPTH, x, 0, 1, x, 0, y, 0))));
   }
 
   private List<Drill> windows() {
@@ -171,7 +185,7 @@ public final class FloatDrills {
             }));
   }
 
-  private List<Drill> functions() {
+  private List<Drill> erf() {
     return List.of(
         new Drill(
             Use.ERF,
@@ -188,7 +202,11 @@ public final class FloatDrills {
               for (int n : trips) {
                 VectorFunctions.endErf(x, 0, n == 2, x, y, 0, n * LANES);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> softmax() {
+    return List.of(
         new Drill(
             Use.SOFTMAX,
             "exp",
@@ -220,7 +238,11 @@ public final class FloatDrills {
               for (int n : trips) {
                 RowLoops.scale(x, 0, 1, 0, y, 0, n * LANES);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> normalization() {
+    return List.of(
         new Drill(
             Use.NORMALIZATION,
             "moments",
@@ -236,7 +258,11 @@ public final class FloatDrills {
               for (int n : trips) {
                 RowLoops.normalize(x, 0, 0, 1, x, 0, y, 0, n * LANES);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> ranges() {
+    return List.of(
         new Drill(
             Use.RANGES,
             "range",
@@ -244,7 +270,11 @@ public final class FloatDrills {
               for (int n : trips) {
                 RowLoops.range(x, 0, n * LANES);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> squashing() {
+    return List.of(
         new Drill(
             Use.SQUASHING,
             "sigmoid",

@@ -55,10 +55,18 @@ public final class Int8Drills {
     this.has32Registers = has32Registers;
   }
 
-  public List<Drill> all() {
-    return Stream.of(triples(), otherMethods(), stages(), new WinogradDrills().all())
-        .flatMap(List::stream)
-        .toList();
+  public List<Drill> of(Use use) {
+    return switch (use) {
+      case INTEGER_PRODUCTS -> triples();
+      case OTHER_METHODS -> Stream.concat(otherMethods().stream(), tallTriples().stream()).toList();
+      case INTEGER_WINOGRAD -> new WinogradDrills().all();
+      case INTEGERS_TO_FLOATS -> integersToFloats();
+      case INTEGERS_TO_BYTES -> integersToBytes();
+      case BYTE_MULTIPLICATION -> byteMultiplication();
+      case BLOCKED_WEIGHTS -> blockedWeights();
+      case INTEGER_DEPTHWISE -> integerDepthwise();
+      default -> List.of();
+    };
   }
 
   private List<Drill> triples() {
@@ -124,26 +132,31 @@ public final class Int8Drills {
                   TripleTiles.addRows(doubles, 0, 0, n);
                 }
               }));
-    } else {
-      drills.add(
-          new Drill(
-              Use.OTHER_METHODS,
-              "tall tile of triples",
-              trips -> {
-                for (int n : trips) {
-                  TallTripleTile.multiply(doubles, 0, doubles, 0, 5 * n, doubles, 0, 0);
-                }
-              },
-              () ->
-                  tripleTrial.hold(
-                      () ->
-                          TripleTiles.multiplyByOne(
-                              doubles, 0, doubles, 0, Trial.DEPTH, doubles, 0, 0),
-                      () ->
-                          TallTripleTile.multiply(
-                              doubles, 0, doubles, 0, Trial.DEPTH, doubles, 0, 0))));
     }
     return drills;
+  }
+
+  private List<Drill> tallTriples() {
+    if (has32Registers) {
+      return List.of();
+    }
+    return List.of(
+        new Drill(
+            Use.OTHER_METHODS,
+            "tall tile of triples",
+            trips -> {
+              for (int n : trips) {
+                TallTripleTile.multiply(doubles, 0, doubles, 0, 5 * n, doubles, 0, 0);
+              }
+            },
+            () ->
+                tripleTrial.hold(
+                    () ->
+                        TripleTiles.multiplyByOne(
+                            doubles, 0, doubles, 0, Trial.DEPTH, doubles, 0, 0),
+                    () ->
+                        TallTripleTile.multiply(
+                            doubles, 0, doubles, 0, Trial.DEPTH, doubles, 0, 0))));
   }
 
   private List<Drill> otherMethods() {
@@ -298,7 +311,7 @@ public final class Int8Drills {
             }));
   }
 
-  private List<Drill> stages() {
+  private List<Drill> integersToFloats() {
     return List.of(
         new Drill(
             Use.INTEGERS_TO_FLOATS,
@@ -323,7 +336,11 @@ public final class Int8Drills {
               for (int n : trips) {
                 ByteLoops.dequantize(bytes, floats, 0, n * LANES, -1, 0, 0);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> integersToBytes() {
+    return List.of(
         new Drill(
             Use.INTEGERS_TO_BYTES,
             "requantize",
@@ -363,7 +380,11 @@ public final class Int8Drills {
               for (int n : trips) {
                 ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> byteMultiplication() {
+    return List.of(
         new Drill(
             Use.BYTE_MULTIPLICATION,
             "multiply",
@@ -371,7 +392,11 @@ public final class Int8Drills {
               for (int n : trips) {
                 ByteLoops.multiply(bytes, bytes, bytes, 0, n * LANES, product, -1, 0);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> blockedWeights() {
+    return List.of(
         new Drill(
             Use.BLOCKED_WEIGHTS,
             "dequantize words",
@@ -395,7 +420,11 @@ public final class Int8Drills {
               for (int n : trips) {
                 VectorBlockKernels.accumulateTwo(floats, 0, 0, floats, 0, n, floats, 0);
               }
-            }),
+            }));
+  }
+
+  private List<Drill> integerDepthwise() {
+    return List.of(
         new Drill(
             Use.INTEGER_DEPTHWISE,
             "pixels to floats",
