@@ -36,10 +36,25 @@ final class ChangingLengths {
     Collections.shuffle(sentences, new Random(1));
     for (Workload.Precision precision : setting.precisions()) {
       Path model = Workload.MINILM_128.model(setting.folder(), precision);
-      // The first session warms the JIT alone; the second has seen no length yet.
+      // The first session warms the JIT alone; each later one has seen no length yet.
       passes(model, sentences);
-      double[] ms = passes(model, sentences);
-      table.row(precision, ms[2], ms[1], ms[0], ms[1] / ms[2], ms[0] / ms[2]);
+      double[][] ms = new double[3][setting.race().rounds()];
+      for (int round = 0; round < ms[0].length; round++) {
+        double[] means = passes(model, sentences);
+        for (int kind = 0; kind < means.length; kind++) {
+          ms[kind][round] = means[kind];
+        }
+      }
+      Series neverMet = new Series(ms[0]);
+      Series met = new Series(ms[1]);
+      Series repeated = new Series(ms[2]);
+      table.row(
+          precision,
+          repeated.time(),
+          met.time(),
+          neverMet.time(),
+          met.over(repeated).ratio(),
+          neverMet.over(repeated).ratio());
     }
   }
 

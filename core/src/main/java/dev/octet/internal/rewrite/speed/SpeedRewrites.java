@@ -9,7 +9,7 @@ public final class SpeedRewrites {
 
   public static List<List<Rule>> passes() {
     return List.of(
-        List.of(TableFolding::match),
+        List.of(CopiedExtents::match, TableFolding::match),
         List.of(ChannelsLast::match),
         List.of(IntegerStages::addend),
         FloatRewrites.rules());

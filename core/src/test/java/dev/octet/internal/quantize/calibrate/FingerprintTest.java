@@ -1,6 +1,7 @@
 package dev.octet.internal.quantize.calibrate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.octet.internal.rewrite.Sketch;
 import dev.octet.internal.tensor.NdArray;
 import java.util.List;
