@@ -4,6 +4,9 @@ import static dev.octet.internal.kernel.int8.BlockWeights.WIDTH;
 
 /** The inner loops of {@link BlockWeights}. The defaults are the portable ones. */
 public interface BlockKernels {
+  /** So few rows, as in a decoder's step, would not repay storing a panel. */
+  int DIRECT_ROWS = 4;
+
   BlockKernels PORTABLE = new BlockKernels() {};
 
   /**
@@ -23,6 +26,15 @@ public interface BlockKernels {
         panel[k * WIDTH + i] = (value - strip.zeroPoints()[block + i]) * strip.scales()[block + i];
       }
     }
+  }
+
+  /**
+   * Stores the products of up to {@link #DIRECT_ROWS} adjacent rows and a whole strip without
+   * making a panel, or returns false. The sums must have room for that many rows.
+   */
+  default boolean multiplyDirectly(
+      BlockWeights.Columns strip, float[] in, int start, int rows, float[] sums) {
+    return false;
   }
 
   /** Adds the products of rows that lie {@code stride} apart and a panel to rows of sums. */

@@ -102,8 +102,12 @@ public final class BlockWeights {
 
   private float[] sum(
       Int8Kernels kernels, Columns strip, float[] in, int firstRow, int rows, Scratch scratch) {
+    float[] sums = scratch.floats(1, Math.max(rows, BlockKernels.DIRECT_ROWS) * WIDTH);
+    if (rows <= BlockKernels.DIRECT_ROWS
+        && kernels.blocks().multiplyDirectly(strip, in, firstRow * format.depth, rows, sums)) {
+      return sums;
+    }
     float[] panel = scratch.floats(0, PANEL_DEPTH * WIDTH);
-    float[] sums = scratch.floats(1, rows * WIDTH);
     Arrays.fill(sums, 0, rows * WIDTH, 0);
     for (int k = 0; k < format.depth; k += PANEL_DEPTH) {
       int depth = Math.min(PANEL_DEPTH, format.depth - k);

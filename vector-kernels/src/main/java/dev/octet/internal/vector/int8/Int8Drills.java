@@ -8,6 +8,7 @@ import static dev.octet.internal.vector.int8.Species.STRIP;
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.Trial;
+import dev.octet.internal.kernel.int8.BlockWeights;
 import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Strip;
@@ -396,7 +397,26 @@ public final class Int8Drills {
   }
 
   private List<Drill> blockedWeights() {
+    BlockWeights.Columns blocks =
+        new BlockWeights.Columns(
+            new BlockWeights.Format(32, BlockWeights.WIDTH, 4, 16), zeros, floats, floats);
     return List.of(
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "one row by words",
+            trips -> {
+              for (int n : trips) {
+                DirectBlockTiles.multiplyOne(blocks, 0, 7 * n, floats, 0, floats);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "four rows by words",
+            trips -> {
+              for (int n : trips) {
+                DirectBlockTiles.multiplyFour(blocks, 0, 7 * n, floats, 0, n, floats);
+              }
+            }),
         new Drill(
             Use.BLOCKED_WEIGHTS,
             "dequantize words",

@@ -64,6 +64,20 @@ final class VectorBlockKernels implements BlockKernels {
   }
 
   @Override
+  public boolean multiplyDirectly(
+      BlockWeights.Columns strip, float[] in, int start, int rows, float[] sums) {
+    int depth = strip.format().depth();
+    for (int column = 0; column < WIDTH; column += (rows == 1 ? 4 : 2) * LANES) {
+      if (rows == 1) {
+        DirectBlockTiles.multiplyOne(strip, column, depth, in, start, sums);
+      } else {
+        DirectBlockTiles.multiplyFour(strip, column, depth, in, start, rows, sums);
+      }
+    }
+    return true;
+  }
+
+  @Override
   public void accumulate(
       float[] in, int start, int stride, int rows, float[] panel, int depth, float[] sums) {
     for (int column = 0; column < WIDTH; column += 4 * LANES) {

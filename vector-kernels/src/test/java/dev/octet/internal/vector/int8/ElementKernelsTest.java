@@ -138,9 +138,9 @@ class ElementKernelsTest {
     }
   }
 
-  @Property(tries = 25)
+  @Property(tries = 40)
   void blockWeightsMultiplyInOrderOfDepth(
-      @ForAll @IntRange(min = 1, max = 3) int rows,
+      @ForAll @IntRange(min = 1, max = 7) int rows,
       @ForAll @IntRange(min = 1, max = 100) int depth,
       @ForAll @IntRange(min = 1, max = 70) int columns,
       @ForAll long seed) {
