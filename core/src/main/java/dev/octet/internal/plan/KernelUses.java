@@ -31,7 +31,13 @@ final class KernelUses {
     return uses;
   }
 
-  private static List<Use> of(Node node, boolean readsIntegers) {
+  static Set<Use> onceQuantized(Graph graph) {
+ Set<Use> uses = EnumSet.noneOf(Use.class);
+ graph.allNodes().forEach(node -> uses.addAll(of(node, true)));
+ return uses;
+}
+
+private static List<Use> of(Node node, boolean readsIntegers) {
     return switch (node.type()) {
       case "Conv", "FusedConv" ->
           readsIntegers ? integerConvolution(node) : List.of(Use.FLOAT_PRODUCTS, Use.FLOAT_WINDOWS);

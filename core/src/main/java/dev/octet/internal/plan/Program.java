@@ -1,5 +1,6 @@
 package dev.octet.internal.plan;
 
+import dev.octet.internal.kernel.KernelSet;
 import dev.octet.Limits;
 import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Fact;
@@ -74,8 +75,7 @@ public final class Program implements AutoCloseable {
   /** Compiles a model, refusing one that is invalid, unsupported or too large. */
   public static Program compile(ModelDef model, Settings settings) {
     Limits limits = settings.target().limits();
-    long weightBytes =
-        model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
+    long weightBytes = weightBytes(model);
     Budget.checkMemory(limits, weightBytes);
     WarmUp warmUp = new WarmUp(weightBytes, settings.target().kernels(), settings.literal());
     warmUp.expectAsWritten(model.graph());
@@ -90,7 +90,21 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  /** Returns a line for each part of a model that Octet cannot run. */
+  /**
+ * Gets the JIT started on the kernels for calibrating a model and for trying its quantized form, so
+ * that neither has to wait for them with a core idle.
+ */
+public static void anticipateQuantizing(ModelDef model, KernelSet kernels) {
+ WarmUp warmUp = new WarmUp(weightBytes(model), kernels, true);
+ warmUp.expectFinally(model.graph());
+ warmUp.expectQuantized(model.graph());
+}
+
+private static long weightBytes(ModelDef model) {
+ return model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
+}
+
+/** Returns a line for each part of a model that Octet cannot run. */
   public static List<String> unsupported(ModelDef model, Limits limits) {
     return new Validation(Normalizer.normalize(model, limits).graph(), limits).unsupported();
   }

@@ -71,7 +71,12 @@ final class WarmUp {
     }
   }
 
-  void expectAsWritten(Graph graph) {
+  /** Begins on the kernels that this float graph will need once it is quantized; no run waits. */
+void expectQuantized(Graph graph) {
+ if (isEager && kernels.int8().tiles() != null) { KernelUses.onceQuantized(graph).forEach(this::begin); }
+}
+
+void expectAsWritten(Graph graph) {
     expect(graph, !isLiteral);
   }
 
@@ -137,7 +142,8 @@ final class WarmUp {
   }
 
   /** On few cores, compiling what a run can do without would hold up the first result. */
-  private CompletableFuture<Void> queueAfterFirstResult(Use use) {
+  private CompletableFuture<Void> queueAfterFirstResult(Use use) { if (isLiteral) { // A calibration's first result is of no more use than its last.
+return queue(use); }
     THREAD.execute(
         () -> {
           try {

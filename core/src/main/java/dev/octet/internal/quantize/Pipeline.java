@@ -1,5 +1,7 @@
 package dev.octet.internal.quantize;
 
+import dev.octet.internal.kernel.KernelSet;
+import dev.octet.internal.plan.Program;
 import dev.octet.DataType;
 import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
@@ -78,7 +80,7 @@ public final class Pipeline {
         .ofModel(Fingerprint.of(model));
   }
 
-  public Outcome run() {
+  public Outcome run() { if (evidence.samples().isPresent()) { Program.anticipateQuantizing(original, KernelSet.of(context.session().kernels())); }
     return finish(decide(prepare()));
   }
 
