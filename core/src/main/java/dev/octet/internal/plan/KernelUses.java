@@ -32,12 +32,12 @@ final class KernelUses {
   }
 
   static Set<Use> onceQuantized(Graph graph) {
- Set<Use> uses = EnumSet.noneOf(Use.class);
- graph.allNodes().forEach(node -> uses.addAll(of(node, true)));
- return uses;
-}
+    Set<Use> uses = EnumSet.noneOf(Use.class);
+    graph.allNodes().forEach(node -> uses.addAll(of(node, true)));
+    return uses;
+  }
 
-private static List<Use> of(Node node, boolean readsIntegers) {
+  private static List<Use> of(Node node, boolean readsIntegers) {
     return switch (node.type()) {
       case "Conv", "FusedConv" ->
           readsIntegers ? integerConvolution(node) : List.of(Use.FLOAT_PRODUCTS, Use.FLOAT_WINDOWS);

@@ -1,12 +1,12 @@
 package dev.octet.internal.plan;
 
-import dev.octet.internal.kernel.KernelSet;
 import dev.octet.Limits;
 import dev.octet.internal.ir.Constant;
 import dev.octet.internal.ir.Fact;
 import dev.octet.internal.ir.Graph;
 import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.ir.ValueInfo;
+import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.ThreadPool;
 import dev.octet.internal.op.Target;
 import dev.octet.internal.rewrite.Inference;
@@ -91,20 +91,20 @@ public final class Program implements AutoCloseable {
   }
 
   /**
- * Gets the JIT started on the kernels for calibrating a model and for trying its quantized form, so
- * that neither has to wait for them with a core idle.
- */
-public static void anticipateQuantizing(ModelDef model, KernelSet kernels) {
- WarmUp warmUp = new WarmUp(weightBytes(model), kernels, true);
- warmUp.expectFinally(model.graph());
- warmUp.expectQuantized(model.graph());
-}
+   * Gets the JIT started on the kernels for calibrating a model and for trying its quantized form,
+   * so that neither has to wait for them with a core idle.
+   */
+  public static void anticipateQuantizing(ModelDef model, KernelSet kernels) {
+    WarmUp warmUp = new WarmUp(weightBytes(model), kernels, true);
+    warmUp.expectFinally(model.graph());
+    warmUp.expectQuantized(model.graph());
+  }
 
-private static long weightBytes(ModelDef model) {
- return model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
-}
+  private static long weightBytes(ModelDef model) {
+    return model.graph().initializers().values().stream().mapToLong(Constant::fileBytes).sum();
+  }
 
-/** Returns a line for each part of a model that Octet cannot run. */
+  /** Returns a line for each part of a model that Octet cannot run. */
   public static List<String> unsupported(ModelDef model, Limits limits) {
     return new Validation(Normalizer.normalize(model, limits).graph(), limits).unsupported();
   }

@@ -72,11 +72,15 @@ final class WarmUp {
   }
 
   /** Begins on the kernels that this float graph will need once it is quantized; no run waits. */
-void expectQuantized(Graph graph) {
- if (isEager && kernels.int8().tiles() != null) { KernelUses.onceQuantized(graph).forEach(this::begin); }
-}
+  void expectQuantized(Graph graph) {
+    if (isEager && kernels.int8().tiles() != null) {
+      for (Use use : KernelUses.onceQuantized(graph)) {
+        BEGUN.computeIfAbsent(use, this::queue);
+      }
+    }
+  }
 
-void expectAsWritten(Graph graph) {
+  void expectAsWritten(Graph graph) {
     expect(graph, !isLiteral);
   }
 
@@ -142,8 +146,10 @@ void expectAsWritten(Graph graph) {
   }
 
   /** On few cores, compiling what a run can do without would hold up the first result. */
-  private CompletableFuture<Void> queueAfterFirstResult(Use use) { if (isLiteral) { // A calibration's first result is of no more use than its last.
-return queue(use); }
+  private CompletableFuture<Void> queueAfterFirstResult(Use use) {
+    if (isLiteral) { // A calibration's first result is of no more use than its last.
+      return queue(use);
+    }
     THREAD.execute(
         () -> {
           try {

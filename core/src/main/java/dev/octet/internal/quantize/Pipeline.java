@@ -1,12 +1,12 @@
 package dev.octet.internal.quantize;
 
-import dev.octet.internal.kernel.KernelSet;
-import dev.octet.internal.plan.Program;
 import dev.octet.DataType;
 import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
 import dev.octet.Quantizer.Mode;
 import dev.octet.internal.ir.ModelDef;
+import dev.octet.internal.kernel.KernelSet;
+import dev.octet.internal.plan.Program;
 import dev.octet.internal.quantize.calibrate.Calibrator;
 import dev.octet.internal.quantize.calibrate.Evidence;
 import dev.octet.internal.quantize.calibrate.Fingerprint;
@@ -80,7 +80,10 @@ public final class Pipeline {
         .ofModel(Fingerprint.of(model));
   }
 
-  public Outcome run() { if (evidence.samples().isPresent()) { Program.anticipateQuantizing(original, KernelSet.of(context.session().kernels())); }
+  public Outcome run() {
+    if (evidence.samples().isPresent()) {
+      Program.anticipateQuantizing(original, KernelSet.of(context.session().kernels()));
+    }
     return finish(decide(prepare()));
   }
 

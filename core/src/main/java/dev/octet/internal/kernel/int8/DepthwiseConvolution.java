@@ -63,16 +63,33 @@ final class DepthwiseConvolution implements Convolution {
   @Override
   public void run(
       byte[] images, ByteScale scale, ImageWindow window, OutputStage stage, Workers workers) {
-    Patches patches = new Patches(window, window.rows(images, scale, workers.shared()), stage);
+    Rows rows = window.rows(images, scale, workers.shared());
+    TileKernels tiles = kernels.tiles();
+    OutputStage.Requantized direct = stage.fromFloats();
+    if (tiles != null && direct != null && NineTapDepthwise.suits(window)) {
+      NineTapDepthwise nineTaps = new NineTapDepthwise(tiles, window, rows, direct, groups);
+      share(nineTaps.patches(), nineTaps::run, window, workers);
+    } else {
+      Patches patches = new Patches(window, rows, stage);
+      share(window.batch() * patches.down * patches.across, patches::run, window, workers);
+    }
+  }
+
+  /** The work on a range of one patch's groups. */
+  private interface PatchTask {
+    void run(int patch, int fromGroup, int toGroup, Scratch scratch);
+  }
+
+  private void share(int patches, PatchTask task, ImageWindow window, Workers workers) {
     // Ranges count from the end, so that a last group shares a task with the one it overlaps.
     int ranges = ceilDiv(groups.length, Sums.STRIP_COLUMNS / GROUP);
     int rangeGroups = ceilDiv(groups.length, ranges);
     workers.forEach(
-        window.batch() * patches.down * patches.across * ranges,
+        patches * ranges,
         (long) window.outputPixels() * channels * (window.taps() + GROUP),
         (tile, scratch) -> {
           int end = groups.length - tile % ranges * rangeGroups;
-          patches.run(tile / ranges, Math.max(0, end - rangeGroups), end, scratch);
+          task.run(tile / ranges, Math.max(0, end - rangeGroups), end, scratch);
         });
   }
 

@@ -101,4 +101,23 @@ public interface TileKernels {
    */
   void depthwise(
       float[] in, int start, int pixels, int[] taps, float[] weights, float[] sums, int offset);
+
+  /** Widens {@link #GROUP} channels of each pixel in a table whose sources ascend. */
+  void widenPixels(Rows source, int start, PixelTable pixels, float[] out, int offset);
+
+  /**
+   * Convolves {@link #GROUP} channels of a widened patch with three by three weights, and takes the
+   * sums to 8 bits. The table's sources are the windows' first pixels.
+   *
+   * @param room the columns from the first on that this thread has yet to write
+   */
+  void convolveNineTaps(
+      float[] in,
+      int start,
+      PixelTable pixels,
+      float[] weights,
+      OutputStage.Requantized stage,
+      int firstRow,
+      int firstColumn,
+      int room);
 }

@@ -1,16 +1,32 @@
 package dev.octet.internal.vector.int8;
 
+import static dev.octet.internal.kernel.int8.PixelTable.LINE;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER;
+import static dev.octet.internal.kernel.int8.PortableInt8Kernels.ROUNDER_BITS;
 import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.vector.int8.Species.BRIDGE;
+import static dev.octet.internal.vector.int8.Species.BRIDGED;
+import static dev.octet.internal.vector.int8.Species.FEW;
+import static dev.octet.internal.vector.int8.Species.FEW_BYTES;
 import static dev.octet.internal.vector.int8.Species.FLOAT;
 import static dev.octet.internal.vector.int8.Species.FLOATS;
+import static dev.octet.internal.vector.int8.Species.FROM_BRIDGE;
+import static dev.octet.internal.vector.int8.Species.FROM_INTS;
+import static dev.octet.internal.vector.int8.Species.INT;
+import static dev.octet.internal.vector.int8.Species.INTS;
+import static jdk.incubator.vector.VectorOperators.I2F;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.kernel.int8.PixelTable;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 
-/** Seven pixels by one vector of channels, for any list of taps. */
+/** The tiles of depthwise convolutions. */
 final class DepthwiseTiles {
   private DepthwiseTiles() {}
 
+  /** Seven pixels by one vector of channels, for any list of taps. */
   static void sum(
       float[] in, int start, int[] taps, float[] weights, int lane, float[] sums, int offset) {
     if (Drill.isEmpty(taps.length)) {
@@ -41,5 +57,59 @@ final class DepthwiseTiles {
     FLOAT.cast(s4).intoArray(sums, offset + 4 * GROUP);
     FLOAT.cast(s5).intoArray(sums, offset + 5 * GROUP);
     FLOAT.cast(s6).intoArray(sums, offset + 6 * GROUP);
+  }
+
+  /** Three by three taps for one vector of channels, and their requantization, at listed pixels. */
+  static void nineTaps(
+      float[] in,
+      int start,
+      int[] sources,
+      int count,
+      float[] weights,
+      int lane,
+      OutputStage.Requantized stage,
+      int column,
+      int min,
+      byte[] out,
+      int offset,
+      int[] targets) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    FloatVector w00 = FLOAT.cast(FLOATS.fromArray(weights, lane));
+    FloatVector w01 = FLOAT.cast(FLOATS.fromArray(weights, lane + GROUP));
+    FloatVector w02 = FLOAT.cast(FLOATS.fromArray(weights, lane + 2 * GROUP));
+    FloatVector w10 = FLOAT.cast(FLOATS.fromArray(weights, lane + 3 * GROUP));
+    FloatVector w11 = FLOAT.cast(FLOATS.fromArray(weights, lane + 4 * GROUP));
+    FloatVector w12 = FLOAT.cast(FLOATS.fromArray(weights, lane + 5 * GROUP));
+    FloatVector w20 = FLOAT.cast(FLOATS.fromArray(weights, lane + 6 * GROUP));
+    FloatVector w21 = FLOAT.cast(FLOATS.fromArray(weights, lane + 7 * GROUP));
+    FloatVector w22 = FLOAT.cast(FLOATS.fromArray(weights, lane + 8 * GROUP));
+    FloatVector bias = FLOAT.cast(INT.cast(INTS.fromArray(stage.biases(), column)).convert(I2F, 0));
+    FloatVector factor = FLOAT.cast(FLOATS.fromArray(stage.multipliers(), column));
+    int zeroPoint = stage.scale().zeroPoint();
+    int least = ROUNDER_BITS + min - zeroPoint;
+    for (int i = 0; i < Math.min(count, PixelTable.CAPACITY); i++) {
+      int at = start + sources[i];
+      FloatVector left = FLOAT.cast(w00.mul(FLOAT.cast(FLOATS.fromArray(in, at))));
+      FloatVector right =
+          FLOAT.cast(w22.mul(FLOAT.cast(FLOATS.fromArray(in, at + 2 * LINE + 2 * GROUP))));
+      left = w01.fma(FLOAT.cast(FLOATS.fromArray(in, at + GROUP)), left);
+      left = w02.fma(FLOAT.cast(FLOATS.fromArray(in, at + 2 * GROUP)), left);
+      left = w10.fma(FLOAT.cast(FLOATS.fromArray(in, at + LINE)), left);
+      left = w11.fma(FLOAT.cast(FLOATS.fromArray(in, at + LINE + GROUP)), left);
+      right = w12.fma(FLOAT.cast(FLOATS.fromArray(in, at + LINE + 2 * GROUP)), right);
+      right = w20.fma(FLOAT.cast(FLOATS.fromArray(in, at + 2 * LINE)), right);
+      right = w21.fma(FLOAT.cast(FLOATS.fromArray(in, at + 2 * LINE + GROUP)), right);
+      FloatVector steps =
+          FLOAT.cast(FLOAT.cast(left).add(right).add(bias)).mul(factor).add(ROUNDER);
+      IntVector value =
+          INT.cast(steps.reinterpretAsInts()).max(least).min(least + 0xFF).add(zeroPoint);
+      FEW.cast(
+              BRIDGED
+                  .cast(value.convertShape(FROM_INTS, BRIDGE, 0))
+                  .convertShape(FROM_BRIDGE, FEW_BYTES, 0))
+          .intoArray(out, offset + targets[i]);
+    }
   }
 }

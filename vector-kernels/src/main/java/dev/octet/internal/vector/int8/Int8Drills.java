@@ -276,6 +276,14 @@ public final class Int8Drills {
             }),
         new Drill(
             Use.OTHER_METHODS,
+            "short rows to floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.listedToFloats(bytes, 0, zeros, n, -1, 0, floats, 0, zeros);
+              }
+            }),
+        new Drill(
+            Use.OTHER_METHODS,
             "panel of floats",
             trips -> {
               for (int n : trips) {
@@ -445,6 +453,23 @@ public final class Int8Drills {
 
   private List<Drill> integerDepthwise() {
     return List.of(
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "patch to floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.listedToFloats(bytes, 0, zeros, n, -1, 0, floats, 0, zeros);
+              }
+            }),
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "nine taps",
+            trips -> {
+              for (int n : trips) {
+                DepthwiseTiles.nineTaps(
+                    floats, 0, zeros, n, floats, 0, added.inner(), 0, 0, bytes, 0, zeros);
+              }
+            }),
         new Drill(
             Use.INTEGER_DEPTHWISE,
             "pixels to floats",

@@ -18,6 +18,7 @@ import dev.octet.internal.kernel.TileRows;
 import dev.octet.internal.kernel.Trial;
 import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.kernel.int8.PixelTable;
 import dev.octet.internal.kernel.int8.Rows;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.TileKernels;
@@ -188,6 +189,45 @@ final class VectorTiles implements TileKernels {
       for (int lane = 0; lane < GROUP; lane += LANES) {
         int from = start + pixel * GROUP + lane;
         DepthwiseTiles.sum(in, from, taps, weights, lane, sums, offset + pixel * GROUP + lane);
+      }
+    }
+  }
+
+  @Override
+  public void widenPixels(Rows source, int start, PixelTable pixels, float[] out, int offset) {
+    Widening.listed(source, start, pixels.sources, pixels.count, out, offset, pixels.targets);
+  }
+
+  @Override
+  public void convolveNineTaps(
+      float[] in,
+      int start,
+      PixelTable pixels,
+      float[] weights,
+      OutputStage.Requantized stage,
+      int firstRow,
+      int firstColumn,
+      int room) {
+    for (int lane = 0; lane < GROUP; lane += LANES) {
+      int column = firstColumn + lane;
+      int offset = stage.offset() + firstRow * stage.stride() + column;
+      int[] sources = pixels.sources;
+      boolean fits = lane + LANES + OVERREAD <= room;
+      DepthwiseTiles.nineTaps(
+          in,
+          start + lane,
+          sources,
+          pixels.count,
+          weights,
+          lane,
+          stage,
+          column,
+          stage.scale().min(),
+          fits ? stage.out() : pixels.spare,
+          fits ? offset : 0,
+          fits ? pixels.targets : sources);
+      for (int i = 0; !fits && i < pixels.count; i++) {
+        System.arraycopy(pixels.spare, sources[i], stage.out(), offset + pixels.targets[i], LANES);
       }
     }
   }

@@ -28,10 +28,13 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
 import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.int8.PixelTable;
 import dev.octet.internal.kernel.int8.Rows;
 import dev.octet.internal.kernel.int8.Strip;
+import dev.octet.internal.kernel.int8.Sums;
 import dev.octet.internal.kernel.int8.WideRows;
 import dev.octet.internal.math.ByteScale;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
@@ -41,6 +44,12 @@ final class Widening {
   private static final int NORM_SHIFT = Integer.numberOfTrailingZeros(WideRows.NORM_UNIT);
 
   private static final int GROUP_SHIFT = Integer.numberOfTrailingZeros(GROUP);
+
+  /** A row up to this long costs less than a call, so calls go down the rows instead. */
+  private static final int SHORT_ROW = 4 * GROUP;
+
+  private static final int[] FLOAT_ROWS =
+      IntStream.range(0, Sums.ROWS).map(row -> row * FLOAT_PITCH).toArray();
 
   private Widening() {}
 
@@ -100,6 +109,19 @@ final class Widening {
   }
 
   static void toFloats(Rows source, int[] starts, int shift, int channels, WideRows target) {
+    if (channels <= SHORT_ROW) {
+      for (int channel = 0; channel < channels; channel += GROUP) {
+        listed(
+            source,
+            shift + channel,
+            starts,
+            target.slots,
+            target.floats,
+            target.firstSlot * FLOAT_PITCH + channel,
+            FLOAT_ROWS);
+      }
+      return;
+    }
     int padded = (channels + GROUP - 1) / GROUP * GROUP;
     int mask = source.scale().mask();
     int zeroPoint = source.scale().zeroPoint();
@@ -191,6 +213,93 @@ final class Widening {
     toFloats(data, start, step, whole, mask, zeroPoint, out, offset);
     for (int channel = 0; whole < pixels && channel < GROUP; channel++) {
       out[offset + whole * GROUP + channel] = scale.steps(data[last + channel]);
+    }
+  }
+
+  /** Widens a group at each of some ascending places. */
+  static void listed(
+      Rows source, int start, int[] sources, int count, float[] out, int offset, int[] targets) {
+    ByteScale scale = source.scale();
+    byte[] data = source.data();
+    int whole = count;
+    for (; whole > 0 && start + sources[whole - 1] > data.length - GROUP - OVERREAD; whole--) {
+      int from = start + sources[whole - 1];
+      for (int channel = 0; channel < Math.min(GROUP, data.length - from); channel++) {
+        out[offset + targets[whole - 1] + channel] = scale.steps(data[from + channel]);
+      }
+    }
+    listedToFloats(
+        data, start, sources, whole, scale.mask(), scale.zeroPoint(), out, offset, targets);
+  }
+
+  static void listedToFloats(
+      byte[] data,
+      int start,
+      int[] sources,
+      int count,
+      int mask,
+      int zeroPoint,
+      float[] out,
+      int offset,
+      int[] targets) {
+    if (Drill.isEmpty(count)) {
+      return;
+    }
+    for (int i = 0; i < Math.min(count, PixelTable.CAPACITY); i++) {
+      int from = start + sources[i];
+      int to = offset + targets[i];
+      FLOAT
+          .cast(
+              INT.cast(
+                      BRIDGED
+                          .cast(
+                              FEW.cast(FEW_BYTES.fromArray(data, from))
+                                  .convertShape(TO_BRIDGE, BRIDGE, 0))
+                          .convertShape(TO_INTS, INTS, 0))
+                  .and(mask)
+                  .sub(zeroPoint)
+                  .convert(I2F, 0))
+          .intoArray(out, to);
+      if (LANES < GROUP) {
+        FLOAT
+            .cast(
+                INT.cast(
+                        BRIDGED
+                            .cast(
+                                FEW.cast(FEW_BYTES.fromArray(data, from + LANES))
+                                    .convertShape(TO_BRIDGE, BRIDGE, 0))
+                            .convertShape(TO_INTS, INTS, 0))
+                    .and(mask)
+                    .sub(zeroPoint)
+                    .convert(I2F, 0))
+            .intoArray(out, to + LANES);
+      }
+      if (2 * LANES < GROUP) {
+        FLOAT
+            .cast(
+                INT.cast(
+                        BRIDGED
+                            .cast(
+                                FEW.cast(FEW_BYTES.fromArray(data, from + 2 * LANES))
+                                    .convertShape(TO_BRIDGE, BRIDGE, 0))
+                            .convertShape(TO_INTS, INTS, 0))
+                    .and(mask)
+                    .sub(zeroPoint)
+                    .convert(I2F, 0))
+            .intoArray(out, to + 2 * LANES);
+        FLOAT
+            .cast(
+                INT.cast(
+                        BRIDGED
+                            .cast(
+                                FEW.cast(FEW_BYTES.fromArray(data, from + 3 * LANES))
+                                    .convertShape(TO_BRIDGE, BRIDGE, 0))
+                            .convertShape(TO_INTS, INTS, 0))
+                    .and(mask)
+                    .sub(zeroPoint)
+                    .convert(I2F, 0))
+            .intoArray(out, to + 3 * LANES);
+      }
     }
   }
 

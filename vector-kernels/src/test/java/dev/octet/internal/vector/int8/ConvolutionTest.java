@@ -129,6 +129,32 @@ class ConvolutionTest {
         window(random, rank, channels, rank == 1 ? 70 : 16), channels, channels, operands, random);
   }
 
+  @Property(tries = 16)
+  void threeByThreeDepthwisePatchesAreExact(
+      @ForAll @IntRange(min = 16, max = 35) int channels,
+      @ForAll @IntRange(min = 1, max = 3) int down,
+      @ForAll @IntRange(min = 1, max = 3) int across,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    int[] ones = {1, 1};
+    int[] output = {1 + random.nextInt(9), 1 + random.nextInt(30 / across)};
+    int[] input = {output[0] * down, output[1] * across};
+    check(
+        new ImageWindow(
+            1 + random.nextInt(2),
+            channels,
+            input,
+            new int[] {3, 3},
+            new int[] {down, across},
+            ones,
+            ones,
+            output),
+        channels,
+        channels,
+        Operands.UNIFORM,
+        random);
+  }
+
   @Example
   void depthwiseChannelsMayOutnumberOneBlock() {
     Random random = new Random(4);
