@@ -46,6 +46,9 @@ final class WarmUp {
   /** What this JVM has begun to warm. */
   private static final Map<Use, CompletableFuture<Void>> BEGUN = new ConcurrentHashMap<>();
 
+  /** The first results that the thread waits for, or soon will. */
+  private static final Set<CountDownLatch> AWAITED = ConcurrentHashMap.newKeySet();
+
   /** Only the warming thread uses this. */
   private static boolean compilerResponds = true;
 
@@ -150,6 +153,7 @@ final class WarmUp {
     if (isLiteral) { // A calibration's first result is of no more use than its last.
       return queue(use);
     }
+    AWAITED.add(firstResult);
     THREAD.execute(
         () -> {
           try {
@@ -159,12 +163,20 @@ final class WarmUp {
           } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
           }
+          AWAITED.remove(firstResult);
         });
     return queue(use);
   }
 
   private CompletableFuture<Void> begin(Use use) {
-    return BEGUN.computeIfAbsent(use, this::queue);
+    return BEGUN.computeIfAbsent(use, this::queueAtOnce);
+  }
+
+  /** A run will wait for these kernels, so they must not wait for another session's result. */
+  private CompletableFuture<Void> queueAtOnce(Use use) {
+    CompletableFuture<Void> warmed = queue(use);
+    AWAITED.forEach(CountDownLatch::countDown);
+    return warmed;
   }
 
   private CompletableFuture<Void> queue(Use use) {
