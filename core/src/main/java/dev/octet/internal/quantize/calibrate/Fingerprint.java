@@ -75,12 +75,24 @@ public final class Fingerprint {
         && constant.type() != DataType.BOOL) {
       return;
     }
+    if (constant.type().isInteger() && constant.type().bits() > Short.SIZE) {
+      addWhole(constant.load(), checksum);
+      return;
+    }
     float[] values = constant.load().toFloatArray();
     ByteBuffer bytes = ByteBuffer.allocate(Math.min(values.length, CHUNK) * Float.BYTES);
     for (int from = 0; from < values.length; from += CHUNK) {
       int count = Math.min(values.length - from, CHUNK);
       bytes.asFloatBuffer().put(values, from, count);
       checksum.update(bytes.array(), 0, count * Float.BYTES);
+    }
+  }
+
+  /** Floats would round large integers together. */
+  private static void addWhole(NdArray integers, CRC32C checksum) {
+    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES);
+    for (int i = 0; i < integers.count(); i++) {
+      checksum.update(bytes.putLong(0, integers.getLong(i)).array());
     }
   }
 }

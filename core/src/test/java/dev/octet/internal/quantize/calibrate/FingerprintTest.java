@@ -30,6 +30,8 @@ class FingerprintTest {
                 of(1, 0, "0.5", "[1,0]"),
                 of(3, 0, "0.5", "[1,0]"),
                 of(1, 1, "0.5", "[1,0]"),
+                of(1, 1 << 24, "0.5", "[1,0]"),
+                of(1, (1 << 24) + 1, "0.5", "[1,0]"),
                 of(1, 0, "0.25", "[1,0]"),
                 of(1, 0, "0.5", "[0,1]")))
         .doesNotHaveDuplicates();
@@ -37,6 +39,6 @@ class FingerprintTest {
 
   @Test
   void staysWhatSavedStatisticsHold() {
-    assertThat(of(1, 0, "0.5", "[1,0]")).isEqualTo("db2a2e01");
+    assertThat(of(1, 0, "0.5", "[1,0]")).isEqualTo("2466a737");
   }
 }
