@@ -11,6 +11,16 @@ record Convolution(Geometry geometry, int batch, int channels, int filters, int 
     return over(draw, geometry, draw.oneOf(1, 1, 2), draw.extent(48));
   }
 
+  /** A dense three by three layer with enough channels and filters for Winograd's method. */
+  static Convolution threeByThree(Choices draw) {
+    return new Convolution(
+        Geometry.threeByThree(draw),
+        draw.oneOf(1, 1, 2),
+        15 + draw.extent(113),
+        15 + draw.extent(25),
+        1);
+  }
+
   static Convolution over(Choices draw, Geometry geometry, int batch, int channels) {
     List<Integer> divisors =
         IntStream.rangeClosed(1, channels).filter(n -> channels % n == 0).boxed().toList();

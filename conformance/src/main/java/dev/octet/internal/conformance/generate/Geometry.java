@@ -46,6 +46,18 @@ record Geometry(
     return over(draw, draw.shape(rank, rank, rank == 3 ? 5 : 13), mayDilate);
   }
 
+  /** A three by three window without strides or dilation, over a small image padded in any way. */
+  static Geometry threeByThree(Choices draw) {
+    int[] ones = {1, 1};
+    return new Geometry(
+        new int[] {draw.between(3, 6), draw.between(3, 6)},
+        new int[] {3, 3},
+        ones,
+        ones,
+        IntStream.range(0, 4).map(side -> draw.below(3)).toArray(),
+        draw.oneOf(EXPLICIT, EXPLICIT, EXPLICIT, "SAME_UPPER", "SAME_LOWER"));
+  }
+
   static int[] joined(int first, int second, int[] rest) {
     return IntStream.concat(IntStream.of(first, second), Arrays.stream(rest)).toArray();
   }

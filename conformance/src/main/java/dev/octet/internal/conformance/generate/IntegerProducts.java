@@ -20,9 +20,11 @@ final class IntegerProducts {
     return List.of(
         new Family("MatMulInteger", 3, IntegerProducts::matMulInteger),
         new Family("MatMulInteger-bursts", 3, IntegerProducts::bursts),
-        new Family("ConvInteger", 3, IntegerProducts::convInteger),
+        new Family("ConvInteger", 3, b -> convInteger(b, Convolution.any(b.draw))),
+ new Family("ConvInteger-3x3", 3, b -> convInteger(b, Convolution.threeByThree(b.draw))),
         new Family("QLinearMatMul", 4, IntegerProducts::qLinearMatMul),
-        new Family("QLinearConv", 8, IntegerProducts::qLinearConv),
+        new Family("QLinearConv", 8, b -> qLinearConv(b, Convolution.any(b.draw))),
+ new Family("QLinearConv-3x3", 3, b -> qLinearConv(b, Convolution.threeByThree(b.draw))),
         new Family("QGemm", 3, IntegerProducts::qGemm),
         new Family("MatMulIntegerToFloat", 2, IntegerProducts::matMulIntegerToFloat),
         new Family("DynamicQuantizeMatMul", 3, IntegerProducts::dynamicQuantizeMatMul));
@@ -76,8 +78,7 @@ final class IntegerProducts {
     b.finish(b.node("MatMulInteger", b.input(x), b.operand(w), zero), INT32);
   }
 
-  private static void convInteger(Builder b) {
-    Convolution shapes = Convolution.any(b.draw);
+  private static void convInteger(Builder b, Convolution shapes) {
     DataType activations = b.draw.oneOf(UINT8, INT8);
     DataType weights = b.draw.oneOf(INT8, UINT8);
     String x = b.input(b.values.quantized(activations, shapes.input()));
@@ -113,8 +114,7 @@ final class IntegerProducts {
         result.type());
   }
 
-  private static void qLinearConv(Builder b) {
-    Convolution shapes = Convolution.any(b.draw);
+  private static void qLinearConv(Builder b, Convolution shapes) {
     Pairing types = Pairing.any(b.draw);
     int[] perChannel = b.draw.flip() ? new int[] {shapes.filters()} : new int[0];
     Grid x = Grid.near(b, types.activations, 0.02);
