@@ -13,8 +13,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CopiedExtentsTest {
-  /** Reshapes x to the given pieces, of which e0 and e1 are extents of the measured tensor. */
-  private static Graph rewritten(String measured, String pieces, String attributes) {
+  /** Reshapes x to the given pieces, of which e0 and e1 are the first extents measured. */
+  private static Graph rewritten(String measure, String pieces, String attributes) {
     Sketch sketch =
         new Sketch(17)
             .input("x", -1, -1, 6)
@@ -24,7 +24,7 @@ class CopiedExtentsTest {
             .longs("first", 0)
             .longs("heads", 2, 3)
             .nodes(
-                "s = Shape(" + measured + ")",
+                "s = " + measure,
                 "g0 = Gather(s, i0)",
                 "g1 = Gather(s, i1)",
                 "e0 = Unsqueeze(g0, first)",
@@ -38,7 +38,7 @@ class CopiedExtentsTest {
 
   @Test
   void extentsThatStayInPlaceBecomeZeros() {
-    Graph graph = rewritten("x", "e0, e1, heads", "");
+    Graph graph = rewritten("Shape(x)", "e0, e1, heads", "");
     assertThat(graph.nodes()).extracting(Node::type).containsExactly("Reshape");
     assertThat(graph.initializers().values())
         .singleElement()
@@ -49,10 +49,11 @@ class CopiedExtentsTest {
   void otherExtentsAreStillComputed() {
     assertThat(
             List.of(
-                rewritten("x", "e1, e0, heads", ""),
-                rewritten("x", "heads, e0, e1", ""),
-                rewritten("z", "e0, e1, heads", ""),
-                rewritten("x", "e0, e1, heads", " allowzero=1")))
+                rewritten("Shape(x)", "e1, e0, heads", ""),
+                rewritten("Shape(x)", "heads, e0, e1", ""),
+                rewritten("Shape(x) start=1", "e0, e1, heads", ""),
+rewritten("Shape(z)", "e0, e1, heads", ""),
+                rewritten("Shape(x)", "e0, e1, heads", " allowzero=1")))
         .allMatch(graph -> graph.nodes().size() == 7);
   }
 }
