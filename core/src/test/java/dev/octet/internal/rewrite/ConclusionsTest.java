@@ -14,7 +14,14 @@ import org.junit.jupiter.api.Test;
 class ConclusionsTest {
   private final Conclusions conclusions = new Conclusions();
   private final Node negation =
-      new Sketch(17).input("x", 2).nodes("y = Neg(x)").output("y").normalized().graph().nodes().get(0);
+      new Sketch(17)
+          .input("x", 2)
+          .nodes("y = Neg(x)")
+          .output("y")
+          .normalized()
+          .graph()
+          .nodes()
+          .get(0);
 
   private Fact pass(Fact input) {
     conclusions.beginPass();

@@ -21,10 +21,10 @@ final class IntegerProducts {
         new Family("MatMulInteger", 3, IntegerProducts::matMulInteger),
         new Family("MatMulInteger-bursts", 3, IntegerProducts::bursts),
         new Family("ConvInteger", 3, b -> convInteger(b, Convolution.any(b.draw))),
- new Family("ConvInteger-3x3", 3, b -> convInteger(b, Convolution.threeByThree(b.draw))),
+        new Family("ConvInteger-3x3", 3, b -> convInteger(b, Convolution.threeByThree(b.draw))),
         new Family("QLinearMatMul", 4, IntegerProducts::qLinearMatMul),
         new Family("QLinearConv", 8, b -> qLinearConv(b, Convolution.any(b.draw))),
- new Family("QLinearConv-3x3", 3, b -> qLinearConv(b, Convolution.threeByThree(b.draw))),
+        new Family("QLinearConv-3x3", 3, b -> qLinearConv(b, Convolution.threeByThree(b.draw))),
         new Family("QGemm", 3, IntegerProducts::qGemm),
         new Family("MatMulIntegerToFloat", 2, IntegerProducts::matMulIntegerToFloat),
         new Family("DynamicQuantizeMatMul", 3, IntegerProducts::dynamicQuantizeMatMul));

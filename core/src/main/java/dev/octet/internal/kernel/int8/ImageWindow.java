@@ -35,8 +35,15 @@ public record ImageWindow(
     return new ImageWindow(batch, channels, input, kernel, strides, dilations, padsBefore, even);
   }
 
+  /** Returns the size of the largest copy that a convolution may make of the images. */
+  public long mostCopiedBytes() {
+    boolean mayBeWinograd =
+        Arrays.equals(kernel, new int[] {3, 3}) && Arrays.equals(strides, new int[] {1, 1});
+    return (mayBeWinograd ? withEvenOutput() : this).paddedBytes();
+  }
+
   /** Returns the size of the copy that {@link #rows} makes if the images need padding. */
-  public long paddedBytes() {
+  private long paddedBytes() {
     double bytes = (double) batch * channels;
     for (int extent : padded()) {
       bytes *= extent;

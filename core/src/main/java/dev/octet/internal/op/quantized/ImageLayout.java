@@ -48,7 +48,7 @@ enum ImageLayout {
             window.dilations(),
             window.padsBefore(),
             window.output());
-    Budget.checkTensor(limits, DataType.UINT8, Shape.checked(placed.paddedBytes()).count());
+    Budget.checkTensor(limits, DataType.UINT8, Shape.checked(placed.mostCopiedBytes()).count());
     return placed;
   }
 

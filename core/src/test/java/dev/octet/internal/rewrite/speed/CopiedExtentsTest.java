@@ -52,7 +52,7 @@ class CopiedExtentsTest {
                 rewritten("Shape(x)", "e1, e0, heads", ""),
                 rewritten("Shape(x)", "heads, e0, e1", ""),
                 rewritten("Shape(x) start=1", "e0, e1, heads", ""),
-rewritten("Shape(z)", "e0, e1, heads", ""),
+                rewritten("Shape(z)", "e0, e1, heads", ""),
                 rewritten("Shape(x)", "e0, e1, heads", " allowzero=1")))
         .allMatch(graph -> graph.nodes().size() == 7);
   }

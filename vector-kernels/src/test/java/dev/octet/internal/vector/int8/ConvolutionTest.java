@@ -10,8 +10,8 @@ import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.tensor.Shape;
-import java.util.Arrays;
 import java.util.Random;
+import java.util.function.IntBinaryOperator;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -82,26 +82,51 @@ class ConvolutionTest {
     check(threeByThree(1, 16, 3, 101, 1), 1, 16, Operands.UNIFORM, random);
   }
 
-  /**
-   * A filter of one value attains the bound on the sums that floats must hold, or just passes it.
-   */
+  /** Filters of one sign bring a term's sum up to what floats hold, and then beyond. */
   @Example
-  void threeByThreeSumsStayExactWhereFloatsEnd() {
-    ImageWindow window = threeByThree(1, 127, 2, 2, 0);
-    ByteScale scale = new ByteScale(1, 0, false);
-    byte[] images = new byte[size(window)];
-    Arrays.fill(images, (byte) 255);
-    images[5 * 127] = (byte) 254;
-    for (int weight : new int[] {13, -13, 15, -15, 57, 127}) {
-      byte[] weights = new byte[16 * 127 * 9];
-      Arrays.fill(weights, (byte) weight);
-      Convolution.Filters filters =
-          new Convolution.Filters(weights, true, new int[16], 1, 127, window.kernel());
-      int[] sums = new int[4 * 16];
-      Convolution.pack(Operands.KERNELS.get(1), filters, window.strides(), window.dilations())
-          .run(images, scale, window, new OutputStage.Exact(sums, 0, 16), WORKERS);
-      assertThat(sums).containsOnly((127 * 9 * 255 - 1) * weight);
+  void threeByThreeTermsStayExactWhereFloatsEnd() {
+    for (int weight : new int[] {13, -13, 27, -27, 127}) {
+      checkLoudest((channel, x) -> weight);
     }
+  }
+
+  /** Signs that cancel in every term leave the sum of a line of terms to pass that limit. */
+  @Example
+  void threeByThreeLinesStayExactWhereFloatsEnd() {
+    for (int weight : new int[] {55, 83}) {
+      checkLoudest((channel, x) -> (channel % 2 == 0) == (x < 2) ? weight : -weight);
+    }
+  }
+
+  /** Takes weights by channel and column, and lights the pixels under those of one sign. */
+  private static void checkLoudest(IntBinaryOperator weightAt) {
+    int channels = 127;
+    ImageWindow window = threeByThree(1, channels, 12, 2, 0);
+    byte[] weights = new byte[16 * channels * 9];
+    for (int i = 0; i < weights.length; i++) {
+      weights[i] = (byte) weightAt.applyAsInt(i / 9 % channels, i % 3);
+    }
+    // Sums must be odd now and then, or floats would hold them further.
+    Random random = new Random(6);
+    byte[] images = new byte[size(window)];
+    for (int i = 0; i < images.length; i++) {
+      int sign = weightAt.applyAsInt(i % channels, i / channels % 4) * weights[0];
+      images[i] = (byte) ((sign > 0 ? 254 : 0) + random.nextInt(2));
+    }
+    ByteScale scale = new ByteScale(1, 0, false);
+    Convolution.Filters filters =
+        new Convolution.Filters(weights, true, new int[16], 1, channels, window.kernel());
+    int[] sums = new int[window.outputPixels() * 16];
+    Convolution.pack(Operands.KERNELS.get(1), filters, window.strides(), window.dilations())
+        .run(images, scale, window, new OutputStage.Exact(sums, 0, 16), WORKERS);
+    assertThat(sums).isEqualTo(reference(window, images, scale, filters));
+  }
+
+  @Example
+  void threeByThreeCopiesCountTheirEvenedOutput() {
+    assertThat(threeByThree(1000, 16, 1, 1, 0).mostCopiedBytes())
+        .isEqualTo(threeByThree(1000, 16, 2, 2, 0).mostCopiedBytes())
+        .isGreaterThanOrEqualTo(1000 * 4 * 4 * 16);
   }
 
   private static ImageWindow threeByThree(int batch, int channels, int height, int width, int pad) {
