@@ -208,7 +208,7 @@ final class DepthwiseConvolution implements Convolution {
       if (direct != null && tiles != null) {
         tiles.requantize(floatSums, direct, room);
       } else if (direct != null) {
-        floatSums.requantizePlainly(direct, 0);
+        space.sums.rounding.requantize(floatSums, direct);
       } else if (tiles != null) {
         tiles.addToInts(floatSums, space.sums.values, space.sums.offset + place, true);
       } else {

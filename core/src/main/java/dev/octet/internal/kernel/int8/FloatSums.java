@@ -27,7 +27,7 @@ public final class FloatSums {
     pitch = rowPitch;
   }
 
-  /** Takes the sums to 8 bits, leaving out the first columns. */
+  /** Takes the columns that vectors have left to 8 bits. */
   public void requantizePlainly(OutputStage.Requantized stage, int skipped) {
     byte[] out = stage.out();
     int[] biases = stage.biases();

@@ -100,7 +100,11 @@ public final class PortableInt8Kernels implements Int8Kernels {
 
   @Override
   public void requantize(Sums sums, OutputStage.Requantized stage) {
-    requantize(sums, stage, 0);
+    if (stage.isFinite()) {
+      sums.rounding.requantize(sums, stage);
+    } else {
+      requantize(sums, stage, 0);
+    }
   }
 
   /** Leaves out the block's first columns. */

@@ -101,9 +101,8 @@ final class PortableProduct implements BlockProduct {
   }
 
   private void addByColumn(int first, int shift, int depth) {
-    for (int row = 0; row < length; row++) {
-      readRow(row, shift, depth);
-      spread(row, depth);
+    for (int k = 0; k < depth; k++) {
+      readChannel(shift + k, panel[k]);
     }
     for (int column = 0; column < space.sums.columns; column++) {
       readColumn(column, first, depth);
@@ -111,13 +110,13 @@ final class PortableProduct implements BlockProduct {
     }
   }
 
-  private void readRow(int row, int shift, int depth) {
+  private void readChannel(int shift, int[] line) {
     byte[] data = rows.data();
-    int start = space.starts[row] + shift;
+    int[] starts = space.starts;
     int mask = rows.scale().mask();
     int zeroPoint = rows.scale().zeroPoint();
-    for (int k = 0; k < depth; k++) {
-      factors[k] = (data[start + k] & mask) - zeroPoint;
+    for (int row = 0; row < length; row++) {
+      line[row] = (data[starts[row] + shift] & mask) - zeroPoint;
     }
   }
 
@@ -128,13 +127,6 @@ final class PortableProduct implements BlockProduct {
     byte[] values = strip.values();
     for (int k = 0; k < depth; k++) {
       factors[k] = values[(first + k) * WIDTH + position] - zeroPoint;
-    }
-  }
-
-  /** Makes the factors one place in each row of the panel. */
-  private void spread(int place, int depth) {
-    for (int k = 0; k < depth; k++) {
-      panel[k][place] = factors[k];
     }
   }
 

@@ -22,6 +22,8 @@ public final class Sums {
   public final int[] values =
       new int[ROWS * STRIDE + Alignment.SLACK_BYTES / Integer.BYTES + SPARE];
 
+  final PortableRounding rounding = new PortableRounding();
+
   /** Where the block starts in {@link #values}. */
   public int offset;
 
