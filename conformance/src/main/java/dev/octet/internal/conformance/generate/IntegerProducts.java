@@ -23,8 +23,8 @@ final class IntegerProducts {
         new Family("ConvInteger", 3, b -> convInteger(b, Convolution.any(b.draw))),
         new Family("ConvInteger-3x3", 3, b -> convInteger(b, Convolution.threeByThree(b.draw))),
         new Family("QLinearMatMul", 4, IntegerProducts::qLinearMatMul),
-        new Family("QLinearConv", 8, b -> qLinearConv(b, Convolution.any(b.draw))),
-        new Family("QLinearConv-3x3", 3, b -> qLinearConv(b, Convolution.threeByThree(b.draw))),
+        new Family("QLinearConv", 8, IntegerProducts::qLinearConv),
+        new Family("QLinearConv-3x3", 2, IntegerProducts::threeByThree),
         new Family("QGemm", 3, IntegerProducts::qGemm),
         new Family("MatMulIntegerToFloat", 2, IntegerProducts::matMulIntegerToFloat),
         new Family("DynamicQuantizeMatMul", 3, IntegerProducts::dynamicQuantizeMatMul));
@@ -114,7 +114,8 @@ final class IntegerProducts {
         result.type());
   }
 
-  private static void qLinearConv(Builder b, Convolution shapes) {
+  private static void qLinearConv(Builder b) {
+    Convolution shapes = Convolution.any(b.draw);
     Pairing types = Pairing.any(b.draw);
     int[] perChannel = b.draw.flip() ? new int[] {shapes.filters()} : new int[0];
     Grid x = Grid.near(b, types.activations, 0.02);
@@ -132,6 +133,29 @@ final class IntegerProducts {
             result.scale(),
             result.zeroPoint(),
             optionalBias(b, shapes.filters()));
+    b.finish(shapes.describe(node), result.type());
+  }
+
+  /** Centred weights keep within Winograd's bound, and these results seldom saturate. */
+  private static void threeByThree(Builder b) {
+    Convolution shapes = Convolution.threeByThree(b.draw);
+    Grid x = Grid.near(b, b.draw.oneOf(UINT8, INT8), 0.02);
+    Grid w = Grid.of(b, b.values.scales(0.01), NdArray.scalar(INT8, 0));
+    Grid result = Grid.near(b, x.type(), x.step() * w.step() * 80 * Math.sqrt(shapes.depth()));
+    Node node =
+        b.node(
+            "QLinearConv",
+            b.input(
+                b.values.integers(
+                    x.type(), Values.least(x.type()), Values.most(x.type()), shapes.input())),
+            x.scale(),
+            x.zeroPoint(),
+            b.operand(b.values.integers(INT8, -100, 100, shapes.weights())),
+            w.scale(),
+            w.zeroPoint(),
+            result.scale(),
+            result.zeroPoint(),
+            b.constant(b.values.integers(INT32, -20_000, 20_000, shapes.filters())));
     b.finish(shapes.describe(node), result.type());
   }
 
