@@ -83,15 +83,7 @@ final class ProductConvolution implements Convolution {
     Rows all = window.rows(images, scale, workers.shared());
     for (int group = 0; group < groups.length; group++) {
       PackedWeights weights = groups[group];
-      Rows rows =
-          new Rows(
-              all.data(),
-              group * channels,
-              scale,
-              all.extents(),
-              all.steps(),
-              all.taps(),
-              all.pixelStep());
+      Rows rows = group == 0 ? all : all.from(group * channels);
       OutputStage shifted = group == 0 ? stage : shift(stage, group * weights.columns);
       if (gathers) {
         multiplyGathered(rows, weights, shifted, workers);

@@ -26,6 +26,11 @@ public record Rows(
     return new Rows(data, offset, scale, new int[] {rows}, new int[] {stride}, ONE_TAP, stride);
   }
 
+  /** Returns the same rows from another of their channels on. */
+  Rows from(int channel) {
+    return new Rows(data, offset + channel, scale, extents, steps, taps, pixelStep);
+  }
+
   int count() {
     int count = 1;
     for (int extent : extents) {
