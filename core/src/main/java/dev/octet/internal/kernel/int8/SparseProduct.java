@@ -34,6 +34,9 @@ final class SparseProduct implements BlockProduct {
   private final int[] rowSlots = new int[Sums.ROWS];
   private final int[] pixelStarts = new int[Sums.ROWS * MOST_PIXELS_PER_ROW];
 
+  private final long[] runs = new long[2 * Sums.ROWS];
+  private final long[] oneRun = new long[2];
+
   /** For each slot, which of its places are not zero, and its norm. */
   private long[] masks = {};
 
@@ -160,16 +163,17 @@ final class SparseProduct implements BlockProduct {
     for (int row = 0; row < space.rows; row++) {
       int slot = firstSlot + rowSlots[row];
       float bound = norms[slot] * size;
-      if (bound > JoinedSums.ROOM) {
-        multiplyByMagnitude(row, slot);
-      } else if (masks[slot] != 0) {
-        multiply(row, slot, masks[slot], bound);
-      }
+      long mask = bound > JoinedSums.ROOM ? multiplyAllButLastFew(row, slot) : masks[slot];
+      describe(runs, row, slot, mask, joined.admit(row, 1, bound));
     }
+    multiply(runs, 0, space.rows);
   }
 
-  /** Where a whole row's norm is too large, a few of its values at a time still fit. */
-  private void multiplyByMagnitude(int row, int slot) {
+  /**
+   * Where a whole row's norm is too large, a few of its values at a time still fit. Returns the
+   * mask of the last few.
+   */
+  private long multiplyAllButLastFew(int row, int slot) {
     double safeTotal = JoinedSums.safeTotal(weights);
     long pending = masks[slot];
     double total = 0;
@@ -178,24 +182,29 @@ final class SparseProduct implements BlockProduct {
           Math.abs(wide.doubles[slot * SPARSE_DEPTH + Long.numberOfTrailingZeros(rest)]);
       total += magnitude;
       if (total > safeTotal) {
-        multiply(row, slot, pending & ~rest, Float.POSITIVE_INFINITY);
+        describe(oneRun, 0, slot, pending & ~rest, joined.admit(row, 1, Float.POSITIVE_INFINITY));
+        multiply(oneRun, row, 1);
         pending = rest;
         total = magnitude;
       }
     }
-    multiply(row, slot, pending, Float.POSITIVE_INFINITY);
+    return pending;
   }
 
-  private void multiply(int row, int slot, long mask, float bound) {
+  private static void describe(long[] runs, int run, int slot, long mask, int carried) {
+    runs[2 * run] = mask;
+    runs[2 * run + 1] = (long) slot * SPARSE_DEPTH << Integer.SIZE | carried;
+  }
+
+  private void multiply(long[] runs, int firstRow, int count) {
     kernels.multiplySparse(
         wide.doubles,
-        slot * SPARSE_DEPTH,
-        mask,
+        runs,
+        count,
         space.doublePanel,
         space.doubleOffset,
         units,
         joined.values,
-        joined.admit(row, 1, bound),
-        joined.offset(row));
+        joined.offset(firstRow));
   }
 }

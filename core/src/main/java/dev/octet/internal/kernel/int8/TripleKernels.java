@@ -83,16 +83,20 @@ public interface TripleKernels {
       int carried,
       int offset);
 
-  /** The same for the channels of one row that a mask selects, and up to six units. */
+  /**
+   * The same for adjacent rows of sums, the channels that masks select, and up to six units.
+   *
+   * @param runs for each row its mask, and then where its values lie above where its carried sums
+   *     do
+   */
   void multiplySparse(
-      double[] rows,
-      int row,
-      long mask,
+      double[] values,
+      long[] runs,
+      int rows,
       double[] panel,
       int panelOffset,
       int units,
       double[] joined,
-      int carried,
       int offset);
 
   /**

@@ -37,6 +37,10 @@ public final class Int8Drills {
   private final float[] floats = new float[SIZE];
   private final double[] doubles = new double[SIZE];
   private final int[][] taps = {{}, {0}, {0, 0}, {0, 0, 0}};
+
+  /** Sparse rows; one has no values, as real ones may. */
+  private final long[] runs = {0xF, 0, 0xFFFF, 0, 0, 0};
+
   private final Strip strip = new Strip(bytes, shorts, zeros, zeros);
   private final WeightUnit unit = new WeightUnit(bytes, bytes, bytes, zeros, zeros);
   private final QuantMath.Multiplication product = QuantMath.Multiplication.of(SCALE, SCALE, SCALE);
@@ -223,7 +227,7 @@ public final class Int8Drills {
             "six units",
             trips -> {
               for (int n : trips) {
-                SparseTiles.multiplyBySix(doubles, 0, (1 << n) - 1, doubles, 0, doubles, 0, 0);
+                SparseTiles.multiplyBySix(doubles, runs, n, doubles, 0, doubles, 0);
               }
             }),
         new Drill(
@@ -231,7 +235,7 @@ public final class Int8Drills {
             "three units",
             trips -> {
               for (int n : trips) {
-                SparseTiles.multiplyByThree(doubles, 0, (1 << n) - 1, doubles, 0, doubles, 0, 0);
+                SparseTiles.multiplyByThree(doubles, runs, n, doubles, 0, doubles, 0);
               }
             }),
         new Drill(

@@ -244,19 +244,18 @@ final class VectorTriples implements TripleKernels {
 
   @Override
   public void multiplySparse(
-      double[] rows,
-      int row,
-      long mask,
+      double[] values,
+      long[] runs,
+      int rows,
       double[] panel,
       int panelOffset,
       int units,
       double[] joined,
-      int carried,
       int offset) {
     if (units > SPARSE_UNITS) {
-      SparseTiles.multiplyBySix(rows, row, mask, panel, panelOffset, joined, carried, offset);
+      SparseTiles.multiplyBySix(values, runs, rows, panel, panelOffset, joined, offset);
     } else {
-      SparseTiles.multiplyByThree(rows, row, mask, panel, panelOffset, joined, carried, offset);
+      SparseTiles.multiplyByThree(values, runs, rows, panel, panelOffset, joined, offset);
     }
   }
 
