@@ -8,25 +8,21 @@ import static dev.octet.internal.vector.int8.Species.STRIP;
 import dev.octet.internal.kernel.Drill;
 import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.Trial;
-import dev.octet.internal.kernel.int8.BlockWeights;
-import dev.octet.internal.kernel.int8.FloatSums;
-import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Strip;
 import dev.octet.internal.kernel.int8.Sums;
 import dev.octet.internal.kernel.int8.WeightUnit;
-import dev.octet.internal.math.ByteScale;
-import dev.octet.internal.math.QuantMath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A drill for each integer kernel. They share buffers, so one thread runs them. */
+/**
+ * The drills for integer products, and the way to all other integer drills. They share buffers, so
+ * one thread runs them.
+ */
 public final class Int8Drills {
   private static final int SIZE = 16 * Sums.STRIDE;
-  private static final ByteScale SCALE = new ByteScale(1, 0, false);
 
   private final VectorTriples triples;
-  private final FloatSums floatSums = new FloatSums();
   private final VectorTiles tiles;
   private final Trial tripleTrial;
   private final Trial floatTrial;
@@ -36,19 +32,12 @@ public final class Int8Drills {
   private final int[] zeros = new int[SIZE];
   private final float[] floats = new float[SIZE];
   private final double[] doubles = new double[SIZE];
-  private final int[][] taps = {{}, {0}, {0, 0}, {0, 0, 0}};
 
   /** Sparse rows; one has no values, as real ones may. */
   private final long[] runs = {0xF, 0, 0xFFFF, 0, 0, 0};
 
   private final Strip strip = new Strip(bytes, shorts, zeros, zeros);
   private final WeightUnit unit = new WeightUnit(bytes, bytes, bytes, zeros, zeros);
-  private final QuantMath.Multiplication product = QuantMath.Multiplication.of(SCALE, SCALE, SCALE);
-  private final QuantMath.Addition addition = QuantMath.Addition.of(SCALE, SCALE, SCALE);
-
-  private final OutputStage.Added added =
-      new OutputStage.Added(
-          OutputStage.Requantized.of(bytes, 0, 0, zeros, floats, SCALE), bytes, addition, true);
 
   private final boolean has32Registers;
 
@@ -65,11 +54,11 @@ public final class Int8Drills {
       case INTEGER_PRODUCTS -> triples();
       case OTHER_METHODS -> Stream.concat(otherMethods().stream(), tallTriples().stream()).toList();
       case INTEGER_WINOGRAD -> new WinogradDrills().all();
-      case INTEGERS_TO_FLOATS -> integersToFloats();
-      case INTEGERS_TO_BYTES -> integersToBytes();
-      case BYTE_MULTIPLICATION -> byteMultiplication();
-      case BLOCKED_WEIGHTS -> blockedWeights();
-      case INTEGER_DEPTHWISE -> integerDepthwise();
+      case INTEGERS_TO_FLOATS -> new StageDrills().integersToFloats();
+      case INTEGERS_TO_BYTES -> new StageDrills().integersToBytes();
+      case BYTE_MULTIPLICATION -> new StageDrills().byteMultiplication();
+      case BLOCKED_WEIGHTS -> new BlockDrills().all();
+      case INTEGER_DEPTHWISE -> new StageDrills().integerDepthwise();
       default -> List.of();
     };
   }
@@ -320,174 +309,6 @@ public final class Int8Drills {
             trips -> {
               for (int n : trips) {
                 FloatTile.addToInts(floats, 0, 0, n, ints, 0, 0);
-              }
-            }));
-  }
-
-  private List<Drill> integersToFloats() {
-    return List.of(
-        new Drill(
-            Use.INTEGERS_TO_FLOATS,
-            "rescale",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.rescale(zeros, 0, zeros, floats, floats, 0, n * LANES, floats, 0);
-              }
-            }),
-        new Drill(
-            Use.INTEGERS_TO_FLOATS,
-            "extremes",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.extremes(floats, 0, n * LANES);
-              }
-            }),
-        new Drill(
-            Use.INTEGERS_TO_FLOATS,
-            "dequantize",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.dequantize(bytes, floats, 0, n * LANES, -1, 0, 0);
-              }
-            }));
-  }
-
-  private List<Drill> integersToBytes() {
-    return List.of(
-        new Drill(
-            Use.INTEGERS_TO_BYTES,
-            "requantize",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.requantize(zeros, 0, n, LANES, zeros, floats, 0, 0, 0, bytes, 0, 0);
-              }
-            }),
-        new Drill(
-            Use.INTEGERS_TO_BYTES,
-            "add",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.add(bytes, bytes, bytes, 0, n * LANES, addition, -1, 0);
-              }
-            }),
-        new Drill(
-            Use.INTEGERS_TO_BYTES,
-            "requantize and add",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.requantizeAndAdd(zeros, 0, added, 0, n * LANES, 0, -1, 0, 0);
-              }
-            }),
-        new Drill(
-            Use.INTEGERS_TO_BYTES,
-            "requantize floats",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.requantizeFloats(floatSums, 0, n, LANES, added.inner(), 0, 0, 0);
-              }
-            }),
-        new Drill(
-            Use.INTEGERS_TO_BYTES,
-            "maximum",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
-              }
-            }));
-  }
-
-  private List<Drill> byteMultiplication() {
-    return List.of(
-        new Drill(
-            Use.BYTE_MULTIPLICATION,
-            "multiply",
-            trips -> {
-              for (int n : trips) {
-                ByteLoops.multiply(bytes, bytes, bytes, 0, n * LANES, product, -1, 0);
-              }
-            }));
-  }
-
-  private List<Drill> blockedWeights() {
-    BlockWeights.Columns blocks =
-        new BlockWeights.Columns(
-            new BlockWeights.Format(32, BlockWeights.WIDTH, 4, 16), zeros, floats, floats);
-    return List.of(
-        new Drill(
-            Use.BLOCKED_WEIGHTS,
-            "one row by words",
-            trips -> {
-              for (int n : trips) {
-                DirectBlockTiles.multiplyOne(blocks, 0, 7 * n, floats, 0, floats);
-              }
-            }),
-        new Drill(
-            Use.BLOCKED_WEIGHTS,
-            "four rows by words",
-            trips -> {
-              for (int n : trips) {
-                DirectBlockTiles.multiplyFour(blocks, 0, 7 * n, floats, 0, n, floats);
-              }
-            }),
-        new Drill(
-            Use.BLOCKED_WEIGHTS,
-            "dequantize words",
-            trips -> {
-              for (int n : trips) {
-                VectorBlockKernels.dequantizeWords(zeros, 0, floats, floats, 0, 4, n, floats, 0);
-              }
-            }),
-        new Drill(
-            Use.BLOCKED_WEIGHTS,
-            "one row by a panel",
-            trips -> {
-              for (int n : trips) {
-                VectorBlockKernels.accumulateOne(floats, 0, floats, 0, n, floats, 0);
-              }
-            }),
-        new Drill(
-            Use.BLOCKED_WEIGHTS,
-            "two rows by a panel",
-            trips -> {
-              for (int n : trips) {
-                VectorBlockKernels.accumulateTwo(floats, 0, 0, floats, 0, n, floats, 0);
-              }
-            }));
-  }
-
-  private List<Drill> integerDepthwise() {
-    return List.of(
-        new Drill(
-            Use.INTEGER_DEPTHWISE,
-            "patch to floats",
-            trips -> {
-              for (int n : trips) {
-                Widening.listedToFloats(bytes, 0, zeros, n, -1, 0, floats, 0, zeros);
-              }
-            }),
-        new Drill(
-            Use.INTEGER_DEPTHWISE,
-            "nine taps",
-            trips -> {
-              for (int n : trips) {
-                DepthwiseTiles.nineTaps(
-                    floats, 0, zeros, n, floats, 0, added.inner(), 0, 0, bytes, 0, zeros);
-              }
-            }),
-        new Drill(
-            Use.INTEGER_DEPTHWISE,
-            "pixels to floats",
-            trips -> {
-              for (int n : trips) {
-                Widening.toFloats(bytes, 0, GROUP, n, -1, 0, floats, 0);
-              }
-            }),
-        new Drill(
-            Use.INTEGER_DEPTHWISE,
-            "depthwise tile",
-            trips -> {
-              for (int n : trips) {
-                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, floats, 0);
               }
             }));
   }

@@ -1,0 +1,61 @@
+package dev.octet.internal.vector.int8;
+
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.int8.BlockWeights;
+import java.util.List;
+
+/** The drills for blockwise weights. */
+final class BlockDrills {
+  private static final int SIZE = 16 * BlockWeights.WIDTH;
+
+  private final int[] zeros = new int[SIZE];
+  private final float[] floats = new float[SIZE];
+
+  List<Drill> all() {
+    BlockWeights.Columns blocks =
+        new BlockWeights.Columns(
+            new BlockWeights.Format(32, BlockWeights.WIDTH, 4, 16), zeros, floats, floats);
+    return List.of(
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "one row by words",
+            trips -> {
+              for (int n : trips) {
+                DirectBlockTiles.multiplyOne(blocks, 0, 7 * n, floats, 0, floats);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "four rows by words",
+            trips -> {
+              for (int n : trips) {
+                DirectBlockTiles.multiplyFour(blocks, 0, 7 * n, floats, 0, n, floats);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "dequantize words",
+            trips -> {
+              for (int n : trips) {
+                VectorBlockKernels.dequantizeWords(zeros, 0, floats, floats, 0, 4, n, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "one row by a panel",
+            trips -> {
+              for (int n : trips) {
+                VectorBlockKernels.accumulateOne(floats, 0, floats, 0, n, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.BLOCKED_WEIGHTS,
+            "two rows by a panel",
+            trips -> {
+              for (int n : trips) {
+                VectorBlockKernels.accumulateTwo(floats, 0, 0, floats, 0, n, floats, 0);
+              }
+            }));
+  }
+}

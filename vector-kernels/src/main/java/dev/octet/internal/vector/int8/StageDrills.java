@@ -1,0 +1,152 @@
+package dev.octet.internal.vector.int8;
+
+import static dev.octet.internal.kernel.int8.TileKernels.GROUP;
+import static dev.octet.internal.vector.int8.Species.LANES;
+import static dev.octet.internal.vector.int8.Species.STRIP;
+
+import dev.octet.internal.kernel.Drill;
+import dev.octet.internal.kernel.Drill.Use;
+import dev.octet.internal.kernel.int8.FloatSums;
+import dev.octet.internal.kernel.int8.OutputStage;
+import dev.octet.internal.kernel.int8.Sums;
+import dev.octet.internal.math.ByteScale;
+import dev.octet.internal.math.QuantMath;
+import java.util.List;
+
+/** The drills for what lies between integer products, and for depthwise convolutions. */
+final class StageDrills {
+  private static final int SIZE = 16 * Sums.STRIDE;
+  private static final ByteScale SCALE = new ByteScale(1, 0, false);
+
+  private final FloatSums floatSums = new FloatSums();
+  private final byte[] bytes = new byte[SIZE];
+  private final int[] zeros = new int[SIZE];
+  private final float[] floats = new float[SIZE];
+  private final int[][] taps = {{}, {0}, {0, 0}, {0, 0, 0}};
+  private final QuantMath.Multiplication product = QuantMath.Multiplication.of(SCALE, SCALE, SCALE);
+  private final QuantMath.Addition addition = QuantMath.Addition.of(SCALE, SCALE, SCALE);
+  private final OutputStage.Added added =
+      new OutputStage.Added(
+          OutputStage.Requantized.of(bytes, 0, 0, zeros, floats, SCALE), bytes, addition, true);
+
+  List<Drill> integersToFloats() {
+    return List.of(
+        new Drill(
+            Use.INTEGERS_TO_FLOATS,
+            "rescale",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.rescale(zeros, 0, zeros, floats, floats, 0, n * LANES, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_FLOATS,
+            "extremes",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.extremes(floats, 0, n * LANES);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_FLOATS,
+            "dequantize",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.dequantize(bytes, floats, 0, n * LANES, -1, 0, 0);
+              }
+            }));
+  }
+
+  List<Drill> integersToBytes() {
+    return List.of(
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "requantize",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.requantize(zeros, 0, n, LANES, zeros, floats, 0, 0, 0, bytes, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "add",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.add(bytes, bytes, bytes, 0, n * LANES, addition, -1, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "requantize and add",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.requantizeAndAdd(zeros, 0, added, 0, n * LANES, 0, -1, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "requantize floats",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.requantizeFloats(floatSums, 0, n, LANES, added.inner(), 0, 0, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGERS_TO_BYTES,
+            "maximum",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.maximum(bytes, 0, taps[n], bytes, 0, n * STRIP, 0);
+              }
+            }));
+  }
+
+  List<Drill> byteMultiplication() {
+    return List.of(
+        new Drill(
+            Use.BYTE_MULTIPLICATION,
+            "multiply",
+            trips -> {
+              for (int n : trips) {
+                ByteLoops.multiply(bytes, bytes, bytes, 0, n * LANES, product, -1, 0);
+              }
+            }));
+  }
+
+  List<Drill> integerDepthwise() {
+    return List.of(
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "patch to floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.listedToFloats(bytes, 0, zeros, n, -1, 0, floats, 0, zeros);
+              }
+            }),
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "nine taps",
+            trips -> {
+              for (int n : trips) {
+                DepthwiseTiles.nineTaps(
+                    floats, 0, zeros, n, floats, 0, added.inner(), 0, 0, bytes, 0, zeros);
+              }
+            }),
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "pixels to floats",
+            trips -> {
+              for (int n : trips) {
+                Widening.toFloats(bytes, 0, GROUP, n, -1, 0, floats, 0);
+              }
+            }),
+        new Drill(
+            Use.INTEGER_DEPTHWISE,
+            "depthwise tile",
+            trips -> {
+              for (int n : trips) {
+                DepthwiseTiles.sum(floats, 0, taps[n], floats, 0, floats, 0);
+              }
+            }));
+  }
+}
