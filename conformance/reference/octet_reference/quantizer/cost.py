@@ -1,14 +1,13 @@
 """The time and the heap that calibrating ResNet-50 takes."""
 
-import re
 import time
+from pathlib import Path
 
 from onnxruntime.quantization import QuantType, quantize_static
 
 from .lab import FolderReader, Lab
 
-# What is alive at a collection varies a little with the moment at which it happens.
-HEAP_TOLERANCE = 1.05
+HEAPS_MB = range(64, 1025, 32)
 
 
 def time_beside_onnx_runtime(lab: Lab) -> None:
@@ -22,22 +21,32 @@ def time_beside_onnx_runtime(lab: Lab) -> None:
     lab.report("time, resnet50, 100 images", f"{ours:.1f} s, ONNX Runtime {theirs:.1f} s", ours <= theirs)
 
 
-def live_megabytes(lab: Lab, count: int) -> int:
-    """Returns the most that survived any collection, under a fixed small heap."""
+def linked_images(lab: Lab, count: int) -> Path:
     images = lab.workspace.images("calibration", 100)
     folder = lab.scratch / f"images-{count}"
     folder.mkdir()
     for index in range(count):
         (folder / f"{index:04}.jpg").symlink_to(images[index % len(images)].resolve())
-    log = lab.scratch / f"gc-{count}.log"
-    lab.octet(
-        *("quantize", lab.model("resnet50"), "--plain", "-o", lab.scratch / "heap.onnx"),
-        *("--data", folder, "--preprocess", "imagenet"),
-        jvm=("-Xmx400m", "-XX:+UseSerialGC", f"-Xlog:gc:file={log}"),
-    )
-    return max(int(size) for size in re.findall(r"Pause Full.*->(\d+)M", log.read_text(encoding="utf-8")))
+    return folder
+
+
+def fits(lab: Lab, images: Path, megabytes: int) -> bool:
+    try:
+        lab.octet(
+            *("quantize", lab.model("resnet50"), "--plain", "-o", lab.scratch / "heap.onnx"),
+            *("--data", images, "--preprocess", "imagenet"),
+            jvm=(f"-Xmx{megabytes}m", "-XX:+UseSerialGC"),
+        )
+    except RuntimeError as failure:
+        if "-Xmx" not in str(failure):
+            raise
+        return False
+    return True
 
 
 def heap(lab: Lab) -> None:
-    few, many = live_megabytes(lab, 100), live_megabytes(lab, 1000)
-    lab.report("heap, resnet50", f"{few} MB alive with 100 images, {many} MB with 1,000", many <= HEAP_TOLERANCE * few)
+    """Finds the smallest heap that serves 100 images, and gives 1,000 no more."""
+    few = linked_images(lab, 100)
+    least = next(megabytes for megabytes in HEAPS_MB if fits(lab, few, megabytes))
+    met = fits(lab, linked_images(lab, 1000), least)
+    lab.report("heap, resnet50", f"100 images need {least} MB; 1,000 {'fit' if met else 'do not fit'} in that", met)
