@@ -4,12 +4,14 @@ import dev.octet.DataType;
 import dev.octet.OctetException;
 import dev.octet.QuantizationReport;
 import dev.octet.Quantizer.Mode;
+import dev.octet.Quantizer.Recovery;
 import dev.octet.internal.ir.ModelDef;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.plan.Program;
 import dev.octet.internal.quantize.calibrate.Calibrator;
 import dev.octet.internal.quantize.calibrate.Evidence;
 import dev.octet.internal.quantize.calibrate.Fingerprint;
+import dev.octet.internal.quantize.calibrate.FirstOutputs;
 import dev.octet.internal.quantize.calibrate.Samples;
 import dev.octet.internal.quantize.calibrate.Statistics;
 import dev.octet.internal.quantize.encode.ActivationEncoder;
@@ -56,6 +58,7 @@ public final class Pipeline {
   private final Evidence evidence;
   private final Context context;
   private final Notes notes = new Notes();
+  private FirstOutputs floatOutputs = new FirstOutputs();
 
   public Pipeline(ModelDef original, Recipe recipe, Evidence evidence, Context context) {
     this.original = original;
@@ -128,8 +131,9 @@ public final class Pipeline {
   public Outcome finish(Decisions decisions) {
     ModelDef model = ModelWriter.write(decisions);
     List<Map<String, NdArray>> samples = evidence.samples().map(Samples::first).orElse(List.of());
+    List<Map<String, NdArray>> measured = affordable(samples, decisions.statistics());
     List<QuantizationReport.OutputError> errors =
-        new Fidelity(original, affordable(samples, decisions.statistics()), context).of(model);
+        new Fidelity(original, measured, context).knowing(floatOutputs.of(measured)).of(model);
     return new Outcome(
         model, new Reporter(decisions).report(original, model, notes, errors), recipe);
   }
@@ -182,6 +186,12 @@ public final class Pipeline {
     Calibrator calibrator = new Calibrator(context, histograms);
     long limit = recipe.mode() == Mode.STATIC ? Long.MAX_VALUE : SAMPLES_TO_MEASURE;
     Statistics statistics = calibrator.collect(placement.subject(), tensors, samples, limit);
+    // Otherwise the calibrated model has been rewritten, and the report must show what that cost.
+    if (!recipe.allows(Recovery.EQUALIZE)
+        && !recipe.allows(Recovery.SMOOTH)
+        && !recipe.int8Only()) {
+      floatOutputs = calibrator.firstOutputs();
+    }
     return calibrator.reachBranches(placement.subject(), tensors, samples, statistics, notes::warn);
   }
 

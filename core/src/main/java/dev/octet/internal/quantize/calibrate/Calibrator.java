@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Collects the statistics of chosen tensors in one pass over the samples. */
 public final class Calibrator {
@@ -42,6 +43,8 @@ public final class Calibrator {
   /** The most watched bytes for an element of a sample, which stands for the memory of a run. */
   private final AtomicLong bytesPerElement = new AtomicLong();
 
+  private final FirstOutputs firstOutputs = new FirstOutputs();
+
   private long mostElements = 1;
 
   public Calibrator(Context context, boolean histograms) {
@@ -53,7 +56,18 @@ public final class Calibrator {
   /** Runs up to {@code limit} samples. */
   public Statistics collect(Subject subject, Set<String> tensors, Samples samples, long limit) {
     return collect(
-        subject, tensors, run -> samples.forEach("calibrating", limit, this::width, run));
+        subject,
+        tensors,
+        run ->
+            samples.forEach(
+                "calibrating",
+                limit,
+                this::width,
+                sample -> firstOutputs.offer(samples, sample, run.apply(sample))));
+  }
+
+  public FirstOutputs firstOutputs() {
+    return firstOutputs;
   }
 
   /**
@@ -71,7 +85,9 @@ public final class Calibrator {
   }
 
   private Statistics collect(
-      Subject subject, Set<String> tensors, Function<Consumer<Map<String, NdArray>>, Long> pass) {
+      Subject subject,
+      Set<String> tensors,
+      Function<UnaryOperator<Map<String, NdArray>>, Long> pass) {
     Map<String, Observed> seen = new ConcurrentHashMap<>();
     try (Probe probe = new Probe(subject, tensors, context)) {
       long count = pass.apply(sample -> observe(probe, sample, seen));
@@ -80,20 +96,23 @@ public final class Calibrator {
   }
 
   /** Statistics merge exactly, so the order in which samples end changes nothing. */
-  private void observe(Probe probe, Map<String, NdArray> sample, Map<String, Observed> seen) {
+  private Map<String, NdArray> observe(
+      Probe probe, Map<String, NdArray> sample, Map<String, Observed> seen) {
     int[] scratch = new int[histograms ? 2 * Bins.REACH : 0];
     AtomicLong bytes = new AtomicLong();
-    probe.run(
-        sample,
-        (name, values) -> {
-          bytes.addAndGet((long) values.count() * Float.BYTES);
-          seen.merge(
-              name,
-              histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels),
-              Observed::merge);
-        });
+    Map<String, NdArray> outputs =
+        probe.run(
+            sample,
+            (name, values) -> {
+              bytes.addAndGet((long) values.count() * Float.BYTES);
+              seen.merge(
+                  name,
+                  histograms ? Observed.of(values, kernels, scratch) : Observed.of(values, kernels),
+                  Observed::merge);
+            });
     bytesPerElement.accumulateAndGet(
         bytes.get() / Math.max(1, Samples.elements(sample)), Math::max);
+    return outputs;
   }
 
   /** Calibrates the branches that no sample took, by sending the first few samples down them. */
@@ -129,11 +148,11 @@ public final class Calibrator {
   }
 
   private static long tryEach(
-      List<Map<String, NdArray>> samples, Consumer<Map<String, NdArray>> run) {
+      List<Map<String, NdArray>> samples, UnaryOperator<Map<String, NdArray>> run) {
     long done = 0;
     for (Map<String, NdArray> sample : samples) {
       try {
-        run.accept(sample);
+        Map<String, NdArray> unused = run.apply(sample);
         done++;
       } catch (OctetException e) {
         // A branch may not fit inputs that avoid it. Its nodes then stay float, and are reported.

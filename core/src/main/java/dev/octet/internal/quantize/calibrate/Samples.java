@@ -5,7 +5,6 @@ import dev.octet.Quantizer;
 import dev.octet.Tensor;
 import dev.octet.internal.Bridge;
 import dev.octet.internal.tensor.NdArray;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 
@@ -25,7 +25,7 @@ public final class Samples {
 
   private final Iterable<Map<String, Tensor>> source;
   private final Quantizer.Progress progress;
-  private final List<Map<String, NdArray>> first = new ArrayList<>();
+  private final List<Map<String, NdArray>> first = new CopyOnWriteArrayList<>();
   private long keptElements;
   private long total;
 
@@ -87,6 +87,11 @@ public final class Samples {
   /** Returns the first few samples, which are known once any pass has been made. */
   public List<Map<String, NdArray>> first() {
     return List.copyOf(first);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A later pass makes other maps, which nothing keeps.
+  boolean isAmongFirst(Map<String, NdArray> sample) {
+    return first.stream().anyMatch(kept -> kept == sample);
   }
 
   static long elements(Map<String, NdArray> sample) {

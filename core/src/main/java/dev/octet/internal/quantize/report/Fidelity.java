@@ -24,6 +24,12 @@ public final class Fidelity {
     this.reference = reference;
   }
 
+  /** Takes the float model's outputs for every sample, or for none. */
+  public Fidelity knowing(List<Map<String, NdArray>> outputs) {
+    expected.addAll(outputs);
+    return this;
+  }
+
   /** Measures one model on all samples, none of which it keeps. */
   public static List<OutputError> overAll(
       ModelDef reference, ModelDef candidate, Samples samples, Context context) {
