@@ -27,9 +27,9 @@ class ReportedErrorTest {
             .output("y")
             .model();
     List<Map<String, Tensor>> samples =
-        IntStream.range(0, 12)
+        IntStream.rangeClosed(1, 12)
             .mapToObj(
-                seed -> Map.of("x", Tensor.ofFloats(new Net().noise(seed, 16).floats(), 1, 16)))
+                size -> Map.of("x", Tensor.ofFloats(new Net().noise(size, 16).floats(), 1, 16)))
             .toList();
     for (boolean plain : new boolean[] {true, false}) {
       Quantized result = Quantizer.defaults().withPlain(plain).quantize(model, samples);
