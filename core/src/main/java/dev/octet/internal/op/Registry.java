@@ -11,6 +11,7 @@ import dev.octet.internal.op.sequence.SequenceOperators;
 import dev.octet.internal.op.shape.ShapeOperators;
 import dev.octet.internal.op.signal.SignalOperators;
 import dev.octet.internal.op.vision.VisionOperators;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class Registry {
           NeuralOperators.definitions(),
           QuantizedOperators.definitions());
 
-  /** A new JVM takes a millisecond for each definition, so these wait until a model needs one. */
+  /** Each definition adds to a new JVM's start, so these wait until a model needs one. */
   private static final class Rarer {
     static final Map<String, Definition> DEFINITIONS =
         index(
@@ -60,15 +61,15 @@ public final class Registry {
 
   /** Returns all definitions, by domain and then by name. */
   public static List<Definition> all() {
-    Map<String, Definition> sorted = new TreeMap<>(COMMON);
-    sorted.putAll(Rarer.DEFINITIONS);
-    return List.copyOf(sorted.values());
+    // Indexing both together refuses an operator that stands in each.
+    Map<String, Definition> all = index(COMMON.values(), Rarer.DEFINITIONS.values());
+    return List.copyOf(new TreeMap<>(all).values());
   }
 
   @SafeVarargs
-  private static Map<String, Definition> index(List<Definition>... families) {
+  private static Map<String, Definition> index(Collection<Definition>... families) {
     Map<String, Definition> byKey = new HashMap<>();
-    for (List<Definition> family : families) {
+    for (Collection<Definition> family : families) {
       for (Definition definition : family) {
         if (byKey.put(key(definition.domain(), definition.type()), definition) != null) {
           throw new IllegalStateException(definition.type() + " is defined twice");
