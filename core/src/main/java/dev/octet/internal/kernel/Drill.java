@@ -14,11 +14,11 @@ import java.util.function.Consumer;
  *
  * @param calls calls the kernel once for each number, with that many trips round its loop. The loop
  *     over the numbers is the drill's own, or the JIT would compile a shared caller instead
- * @param afterwards what to do once all kernels of this use are compiled
+ * @param afterwards what to do once all kernels of the same {@link Use} are compiled
  */
-public record Drill(Use use, String name, Consumer<int[]> calls, Runnable afterwards) {
-  public Drill(Use use, String name, Consumer<int[]> calls) {
-    this(use, name, calls, () -> {});
+public record Drill(String name, Consumer<int[]> calls, Runnable afterwards) {
+  public Drill(String name, Consumer<int[]> calls) {
+    this(name, calls, () -> {});
   }
 
   /**

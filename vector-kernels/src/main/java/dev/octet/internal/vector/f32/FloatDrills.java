@@ -44,7 +44,6 @@ public final class FloatDrills {
         new ArrayList<>(
             List.of(
                 new Drill(
-                    Use.FLOAT_PRODUCTS,
                     "tile",
                     trips -> {
                       for (int n : trips) {
@@ -52,7 +51,6 @@ public final class FloatDrills {
                       }
                     }),
                 new Drill(
-                    Use.FLOAT_PRODUCTS,
                     "thin tile",
                     trips -> {
                       for (int n : trips) {
@@ -60,7 +58,6 @@ public final class FloatDrills {
                       }
                     }),
                 new Drill(
-                    Use.FLOAT_PRODUCTS,
                     "pack",
                     trips -> {
                       for (int n : trips) {
@@ -68,7 +65,6 @@ public final class FloatDrills {
                       }
                     }),
                 new Drill(
-                    Use.FLOAT_PRODUCTS,
                     "clamp",
                     trips -> {
                       for (int n : trips) {
@@ -76,7 +72,6 @@ public final class FloatDrills {
                       }
                     }),
                 new Drill(
-                    Use.FLOAT_PRODUCTS,
                     "clamp a sum",
                     trips -> {
                       for (int n : trips) {
@@ -84,7 +79,6 @@ public final class FloatDrills {
                       }
                     }),
                 new Drill(
-                    Use.FLOAT_PRODUCTS,
                     "add rows",
                     trips -> {
                       for (int n : trips) {
@@ -94,7 +88,6 @@ public final class FloatDrills {
     if (has32Registers) {
       drills.add(
           new Drill(
-              Use.FLOAT_PRODUCTS,
               "tile of eight rows",
               trips -> {
                 for (int n : trips) {
@@ -103,7 +96,6 @@ public final class FloatDrills {
               }));
       drills.add(
           new Drill(
-              Use.FLOAT_PRODUCTS,
               "add chains",
               trips -> {
                 for (int n : trips) {
@@ -120,7 +112,6 @@ public final class FloatDrills {
     }
     return List.of(
         new Drill(
-            Use.TALL_FLOAT_TILE,
             "tile of six rows",
             trips -> {
               for (int n : trips) {
@@ -136,7 +127,6 @@ public final class FloatDrills {
   private List<Drill> windows() {
     return List.of(
         new Drill(
-            Use.FLOAT_WINDOWS,
             "every other",
             trips -> {
               for (int n : trips) {
@@ -144,7 +134,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.FLOAT_WINDOWS,
             "nine rows",
             trips -> {
               for (int n : trips) {
@@ -152,7 +141,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.FLOAT_WINDOWS,
             "four rows",
             trips -> {
               for (int n : trips) {
@@ -160,7 +148,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.FLOAT_WINDOWS,
             "two rows",
             trips -> {
               for (int n : trips) {
@@ -168,7 +155,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.FLOAT_WINDOWS,
             "one row",
             trips -> {
               for (int n : trips) {
@@ -176,7 +162,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.FLOAT_WINDOWS,
             "greater row",
             trips -> {
               for (int n : trips) {
@@ -188,7 +173,6 @@ public final class FloatDrills {
   private List<Drill> erf() {
     return List.of(
         new Drill(
-            Use.ERF,
             "erf, first half",
             trips -> {
               for (int n : trips) {
@@ -196,7 +180,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.ERF,
             "erf, second half",
             trips -> {
               for (int n : trips) {
@@ -208,7 +191,6 @@ public final class FloatDrills {
   private List<Drill> softmax() {
     return List.of(
         new Drill(
-            Use.SOFTMAX,
             "exp",
             trips -> {
               for (int n : trips) {
@@ -216,7 +198,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.SOFTMAX,
             "greatest",
             trips -> {
               for (int n : trips) {
@@ -224,7 +205,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.SOFTMAX,
             "sum by lanes",
             trips -> {
               for (int n : trips) {
@@ -232,7 +212,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.SOFTMAX,
             "scale",
             trips -> {
               for (int n : trips) {
@@ -244,7 +223,6 @@ public final class FloatDrills {
   private List<Drill> normalization() {
     return List.of(
         new Drill(
-            Use.NORMALIZATION,
             "moments",
             trips -> {
               for (int n : trips) {
@@ -252,7 +230,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.NORMALIZATION,
             "normalize",
             trips -> {
               for (int n : trips) {
@@ -264,7 +241,6 @@ public final class FloatDrills {
   private List<Drill> ranges() {
     return List.of(
         new Drill(
-            Use.RANGES,
             "range",
             trips -> {
               for (int n : trips) {
@@ -276,7 +252,6 @@ public final class FloatDrills {
   private List<Drill> squashing() {
     return List.of(
         new Drill(
-            Use.SQUASHING,
             "sigmoid",
             trips -> {
               for (int n : trips) {
@@ -284,7 +259,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.SQUASHING,
             "tanh",
             trips -> {
               for (int n : trips) {
@@ -292,7 +266,6 @@ public final class FloatDrills {
               }
             }),
         new Drill(
-            Use.SQUASHING,
             "multiply rows",
             trips -> {
               for (int n : trips) {

@@ -1,7 +1,6 @@
 package dev.octet.internal.vector.int8;
 
 import dev.octet.internal.kernel.Drill;
-import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.int8.BlockWeights;
 import java.util.List;
 
@@ -18,7 +17,6 @@ final class BlockDrills {
             new BlockWeights.Format(32, BlockWeights.WIDTH, 4, 16), zeros, floats, floats);
     return List.of(
         new Drill(
-            Use.BLOCKED_WEIGHTS,
             "one row by words",
             trips -> {
               for (int n : trips) {
@@ -26,7 +24,6 @@ final class BlockDrills {
               }
             }),
         new Drill(
-            Use.BLOCKED_WEIGHTS,
             "four rows by words",
             trips -> {
               for (int n : trips) {
@@ -34,7 +31,6 @@ final class BlockDrills {
               }
             }),
         new Drill(
-            Use.BLOCKED_WEIGHTS,
             "dequantize words",
             trips -> {
               for (int n : trips) {
@@ -42,7 +38,6 @@ final class BlockDrills {
               }
             }),
         new Drill(
-            Use.BLOCKED_WEIGHTS,
             "one row by a panel",
             trips -> {
               for (int n : trips) {
@@ -50,7 +45,6 @@ final class BlockDrills {
               }
             }),
         new Drill(
-            Use.BLOCKED_WEIGHTS,
             "two rows by a panel",
             trips -> {
               for (int n : trips) {

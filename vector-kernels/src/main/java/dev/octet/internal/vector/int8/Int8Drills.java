@@ -68,7 +68,6 @@ public final class Int8Drills {
         new ArrayList<>(
             List.of(
                 new Drill(
-                    Use.INTEGER_PRODUCTS,
                     "join",
                     trips -> {
                       for (int n : trips) {
@@ -76,7 +75,6 @@ public final class Int8Drills {
                       }
                     }),
                 new Drill(
-                    Use.INTEGER_PRODUCTS,
                     "split",
                     trips -> {
                       for (int n : trips) {
@@ -84,7 +82,6 @@ public final class Int8Drills {
                       }
                     }),
                 new Drill(
-                    Use.INTEGER_PRODUCTS,
                     "tile of triples",
                     trips -> {
                       for (int n : trips) {
@@ -92,7 +89,6 @@ public final class Int8Drills {
                       }
                     }),
                 new Drill(
-                    Use.INTEGER_PRODUCTS,
                     "row to doubles",
                     trips -> {
                       for (int n : trips) {
@@ -100,7 +96,6 @@ public final class Int8Drills {
                       }
                     }),
                 new Drill(
-                    Use.INTEGER_PRODUCTS,
                     "quantize",
                     trips -> {
                       for (int n : trips) {
@@ -110,7 +105,6 @@ public final class Int8Drills {
     if (has32Registers) {
       drills.add(
           new Drill(
-              Use.INTEGER_PRODUCTS,
               "wide tile of triples",
               trips -> {
                 for (int n : trips) {
@@ -119,7 +113,6 @@ public final class Int8Drills {
               }));
       drills.add(
           new Drill(
-              Use.INTEGER_PRODUCTS,
               "add joined rows",
               trips -> {
                 for (int n : trips) {
@@ -136,7 +129,6 @@ public final class Int8Drills {
     }
     return List.of(
         new Drill(
-            Use.OTHER_METHODS,
             "tall tile of triples",
             trips -> {
               for (int n : trips) {
@@ -156,7 +148,6 @@ public final class Int8Drills {
   private List<Drill> otherMethods() {
     return List.of(
         new Drill(
-            Use.OTHER_METHODS,
             "row to pairs",
             trips -> {
               for (int n : trips) {
@@ -164,7 +155,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "direct tile",
             trips -> {
               for (int n : trips) {
@@ -172,7 +162,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "direct sums",
             trips -> {
               for (int n : trips) {
@@ -180,7 +169,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "panel of shorts",
             trips -> {
               for (int n : trips) {
@@ -188,7 +176,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "clear",
             trips -> {
               for (int n : trips) {
@@ -196,7 +183,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "narrow sums",
             trips -> {
               for (int n : trips) {
@@ -204,7 +190,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "narrow tile",
             trips -> {
               for (int n : trips) {
@@ -212,7 +197,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "six units",
             trips -> {
               for (int n : trips) {
@@ -220,7 +204,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "three units",
             trips -> {
               for (int n : trips) {
@@ -228,7 +211,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "sparse row",
             trips -> {
               for (int n : trips) {
@@ -236,7 +218,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "clear shorts",
             trips -> {
               for (int n : trips) {
@@ -244,7 +225,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "clear floats",
             trips -> {
               for (int n : trips) {
@@ -252,7 +232,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "clear doubles",
             trips -> {
               for (int n : trips) {
@@ -260,7 +239,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "row to floats",
             trips -> {
               for (int n : trips) {
@@ -268,7 +246,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "short rows to floats",
             trips -> {
               for (int n : trips) {
@@ -276,7 +253,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "panel of floats",
             trips -> {
               for (int n : trips) {
@@ -284,7 +260,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "tile of floats",
             trips -> {
               for (int n : trips) {
@@ -292,7 +267,6 @@ public final class Int8Drills {
               }
             }),
         new Drill(
-            Use.OTHER_METHODS,
             "tall tile of floats",
             trips -> {
               for (int n : trips) {
@@ -304,7 +278,6 @@ public final class Int8Drills {
                     () -> FloatTile.multiply(floats, 0, floats, 0, Trial.DEPTH, floats, 0, 0),
                     () -> TallFloatTile.multiply(floats, 0, floats, 0, Trial.DEPTH, floats, 0, 0))),
         new Drill(
-            Use.OTHER_METHODS,
             "floats to ints",
             trips -> {
               for (int n : trips) {

@@ -5,7 +5,6 @@ import static dev.octet.internal.vector.int8.Species.LANES;
 import static dev.octet.internal.vector.int8.Species.STRIP;
 
 import dev.octet.internal.kernel.Drill;
-import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.int8.FloatSums;
 import dev.octet.internal.kernel.int8.OutputStage;
 import dev.octet.internal.kernel.int8.Sums;
@@ -32,7 +31,6 @@ final class StageDrills {
   List<Drill> integersToFloats() {
     return List.of(
         new Drill(
-            Use.INTEGERS_TO_FLOATS,
             "rescale",
             trips -> {
               for (int n : trips) {
@@ -40,7 +38,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_FLOATS,
             "extremes",
             trips -> {
               for (int n : trips) {
@@ -48,7 +45,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_FLOATS,
             "dequantize",
             trips -> {
               for (int n : trips) {
@@ -60,7 +56,6 @@ final class StageDrills {
   List<Drill> integersToBytes() {
     return List.of(
         new Drill(
-            Use.INTEGERS_TO_BYTES,
             "requantize",
             trips -> {
               for (int n : trips) {
@@ -68,7 +63,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_BYTES,
             "add",
             trips -> {
               for (int n : trips) {
@@ -76,7 +70,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_BYTES,
             "requantize and add",
             trips -> {
               for (int n : trips) {
@@ -84,7 +77,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_BYTES,
             "requantize floats",
             trips -> {
               for (int n : trips) {
@@ -92,7 +84,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGERS_TO_BYTES,
             "maximum",
             trips -> {
               for (int n : trips) {
@@ -104,7 +95,6 @@ final class StageDrills {
   List<Drill> byteMultiplication() {
     return List.of(
         new Drill(
-            Use.BYTE_MULTIPLICATION,
             "multiply",
             trips -> {
               for (int n : trips) {
@@ -116,7 +106,6 @@ final class StageDrills {
   List<Drill> integerDepthwise() {
     return List.of(
         new Drill(
-            Use.INTEGER_DEPTHWISE,
             "patch to floats",
             trips -> {
               for (int n : trips) {
@@ -124,7 +113,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_DEPTHWISE,
             "nine taps",
             trips -> {
               for (int n : trips) {
@@ -133,7 +121,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_DEPTHWISE,
             "pixels to floats",
             trips -> {
               for (int n : trips) {
@@ -141,7 +128,6 @@ final class StageDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_DEPTHWISE,
             "depthwise tile",
             trips -> {
               for (int n : trips) {

@@ -5,7 +5,6 @@ import static dev.octet.internal.kernel.int8.WinogradKernels.SIDE;
 import static dev.octet.internal.kernel.int8.WinogradKernels.TERM_PITCH;
 
 import dev.octet.internal.kernel.Drill;
-import dev.octet.internal.kernel.Drill.Use;
 import dev.octet.internal.kernel.int8.Sums;
 import java.util.List;
 
@@ -19,7 +18,6 @@ final class WinogradDrills {
   List<Drill> all() {
     return List.of(
         new Drill(
-            Use.INTEGER_WINOGRAD,
             "pixels to terms",
             trips -> {
               for (int n : trips) {
@@ -27,7 +25,6 @@ final class WinogradDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_WINOGRAD,
             "terms to pixels",
             trips -> {
               for (int n : trips) {
@@ -35,7 +32,6 @@ final class WinogradDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_WINOGRAD,
             "panel of terms",
             trips -> {
               for (int n : trips) {
@@ -43,7 +39,6 @@ final class WinogradDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_WINOGRAD,
             "line to floats",
             trips -> {
               for (int n : trips) {
@@ -51,7 +46,6 @@ final class WinogradDrills {
               }
             }),
         new Drill(
-            Use.INTEGER_WINOGRAD,
             "tile of terms",
             trips -> {
               for (int n : trips) {
