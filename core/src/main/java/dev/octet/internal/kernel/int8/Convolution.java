@@ -20,6 +20,11 @@ public interface Convolution {
     int taps() {
       return Arrays.stream(kernel).reduce(1, (left, right) -> left * right);
     }
+
+    /** Returns the weights as stored, with a column for each output. */
+    WeightMatrix matrix() {
+      return new WeightMatrix(data, 0, 1, groupChannels * taps(), signed, zeroPoints);
+    }
   }
 
   /** Packs for a window with the given strides and dilations, which may be empty to mean ones. */

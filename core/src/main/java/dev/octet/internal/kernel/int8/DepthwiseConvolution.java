@@ -22,7 +22,9 @@ final class DepthwiseConvolution implements Convolution {
   private static final int MOST_TAPS = 64;
 
   private static final int MOST_STRIDE = 4;
-  private static final int PATCH_HEIGHT = 7;
+
+  /** Lines of output in a patch; seven divides the usual image sizes. */
+  static final int PATCH_HEIGHT = 7;
 
   /** The output pixels across a patch at a stride of one; it then fits the first cache. */
   private static final int PATCH_WIDTH = 4 * PIXELS;
@@ -37,12 +39,11 @@ final class DepthwiseConvolution implements Convolution {
     this.kernels = kernels;
     channels = filters.outputs();
     int taps = filters.taps();
-    WeightMatrix matrix =
-        new WeightMatrix(filters.data(), 0, 1, taps, filters.signed(), filters.zeroPoints());
+    WeightMatrix matrix = filters.matrix();
     groups = new float[ceilDiv(channels, GROUP)][taps * GROUP];
     for (int group = 0; group < groups.length; group++) {
       for (int i = 0; i < taps * GROUP; i++) {
-        groups[group][i] = matrix.steps(i / GROUP, firstChannel(group) + i % GROUP);
+        groups[group][i] = matrix.steps(i / GROUP, firstChannel(group, channels) + i % GROUP);
       }
     }
   }
@@ -56,7 +57,7 @@ final class DepthwiseConvolution implements Convolution {
         && Arrays.stream(strides).allMatch(stride -> stride <= MOST_STRIDE);
   }
 
-  private int firstChannel(int group) {
+  static int firstChannel(int group, int channels) {
     return Math.min(group * GROUP, channels - GROUP);
   }
 
@@ -150,12 +151,12 @@ final class DepthwiseConvolution implements Convolution {
       int firstRow = (patch / across / down * y.output + top) * x.output + left;
       int lines = Math.min(PATCH_HEIGHT, y.output - top);
       int pixels = Math.min(width, x.output - left);
-      int firstColumn = firstChannel(fromGroup);
+      int firstColumn = firstChannel(fromGroup, channels);
       Workspace space = Workspace.of(scratch);
       Sums sums = space.sums;
       FloatSums floatSums = space.floatSums;
       OutputStage.Requantized direct = stage.fromFloats();
-      int endColumn = firstChannel(toGroup - 1) + GROUP;
+      int endColumn = firstChannel(toGroup - 1, channels) + GROUP;
       // Whole lines follow each other in the output, so one pass takes them all.
       int together = width == x.output ? lines : 1;
       TileKernels tiles = kernels.tiles();
@@ -167,7 +168,7 @@ final class DepthwiseConvolution implements Convolution {
               ? space.floatPanel
               : scratch.floats(0, space.floatOffset + size);
       for (int group = fromGroup; group < toGroup; group++) {
-        int channel = firstChannel(group);
+        int channel = firstChannel(group, channels);
         widen(start + channel, lines, pixels, wide, space.floatOffset);
         for (int line = 0; line < lines; line++) {
           int from = space.floatOffset + line * y.stride * x.stride * pitch;

@@ -15,9 +15,6 @@ import dev.octet.internal.kernel.Scratch;
 final class NineTapDepthwise {
   private static final int SIDE = 3;
 
-  /** Lines of output in a patch; seven divides the usual image sizes. */
-  private static final int MOST_LINES = 7;
-
   private final TileKernels tiles;
   private final ImageWindow window;
   private final Rows rows;
@@ -46,7 +43,8 @@ final class NineTapDepthwise {
     this.rows = rows;
     this.stage = stage;
     this.groups = groups;
-    patchHeight = Math.min(MOST_LINES, (LINES - SIDE) / window.strides()[0] + 1);
+    patchHeight =
+        Math.min(DepthwiseConvolution.PATCH_HEIGHT, (LINES - SIDE) / window.strides()[0] + 1);
     patchWidth = (LINE_PIXELS - SIDE) / window.strides()[1] + 1;
     down = ceilDiv(window.output()[0], patchHeight);
     across = ceilDiv(window.output()[1], patchWidth);
@@ -77,7 +75,7 @@ final class NineTapDepthwise {
     int start = rows.start(firstRow);
     int end = Math.min(toGroup * GROUP, window.channels());
     for (int group = fromGroup; group < toGroup; group++) {
-      int channel = Math.min(group * GROUP, window.channels() - GROUP);
+      int channel = DepthwiseConvolution.firstChannel(group, window.channels());
       tiles.widenPixels(rows, start + channel, tables.inputs, space.floatPanel, space.floatOffset);
       tiles.convolveNineTaps(
           space.floatPanel,

@@ -1,5 +1,7 @@
 package dev.octet.internal.kernel.int8;
 
+import dev.octet.internal.kernel.TileRows;
+
 /**
  * The register tiles of products and depthwise convolutions, for one vector width.
  *
@@ -10,7 +12,7 @@ package dev.octet.internal.kernel.int8;
  */
 public interface TileKernels {
   /** The rows of a dense tile. */
-  int ROWS = 4;
+  int ROWS = TileRows.SHORT;
 
   /** The channels that are widened together and share a norm. */
   int GROUP = 16;

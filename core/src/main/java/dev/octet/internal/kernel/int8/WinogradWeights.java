@@ -41,14 +41,7 @@ final class WinogradWeights {
   /** Returns the panels, or null if some input could take a sum beyond what floats hold exactly. */
   static int @Nullable [][] pack(Convolution.Filters filters, int lanes) {
     WinogradWeights weights = new WinogradWeights(filters, lanes);
-    WeightMatrix matrix =
-        new WeightMatrix(
-            filters.data(),
-            0,
-            1,
-            TAPS * TAPS * weights.channels,
-            filters.signed(),
-            filters.zeroPoints());
+    WeightMatrix matrix = filters.matrix();
     for (int column = 0; column < filters.outputs(); column++) {
       weights.transform(matrix, column);
       if (!weights.isExact()) {
