@@ -3,7 +3,6 @@ package dev.octet.internal.compare;
 import dev.octet.Comparison;
 import dev.octet.Limits;
 import dev.octet.internal.ir.ModelDef;
-import dev.octet.internal.ir.Node;
 import dev.octet.internal.plan.Settings;
 import dev.octet.internal.rewrite.Normalizer;
 import dev.octet.internal.tensor.NdArray;
@@ -12,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the layers that two models share and measures the error of each. */
@@ -113,8 +111,7 @@ public final class LayerAnalysis implements AutoCloseable {
   }
 
   public List<Comparison.Layer> result() {
-    Set<String> names =
-        reference.graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
+    Set<String> names = reference.graph().nodeNames();
     return layers.stream().map(layer -> layer.result(names)).toList();
   }
 

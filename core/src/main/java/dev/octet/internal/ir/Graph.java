@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A dataflow graph. Once normalized, its nodes are in dependency order and each name is written
@@ -46,6 +47,11 @@ public record Graph(
 
   public List<String> inputNames() {
     return inputs.stream().map(ValueInfo::name).toList();
+  }
+
+  /** Returns the names of this graph's own nodes, without those of its subgraphs. */
+  public Set<String> nodeNames() {
+    return nodes.stream().map(Node::name).collect(Collectors.toSet());
   }
 
   public List<String> outputNames() {

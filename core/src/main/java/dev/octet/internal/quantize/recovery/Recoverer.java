@@ -2,7 +2,6 @@ package dev.octet.internal.quantize.recovery;
 
 import dev.octet.Quantizer;
 import dev.octet.Quantizer.Recovery;
-import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.ThreadPool;
 import dev.octet.internal.kernel.Workers;
@@ -44,8 +43,7 @@ public final class Recoverer {
       return subject;
     }
     Placement placement = Selection.choose(subject, Map.of());
-    Set<String> outermost =
-        subject.model().graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
+    Set<String> outermost = subject.model().graph().nodeNames();
     // A float8 grid is as fine for a small channel as for a large one.
     Rescaling rescaling =
         new Rescaling(

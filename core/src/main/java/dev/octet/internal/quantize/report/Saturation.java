@@ -10,7 +10,6 @@ import dev.octet.internal.quantize.select.Placement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Finds the products that ONNX Runtime can saturate on x86 without VNNI, and the remedy. */
 final class Saturation {
@@ -54,8 +53,7 @@ final class Saturation {
    */
   private boolean sessionOptionHelps(List<Node> layers) {
     boolean dynamic = subject.recipe().mode() == Mode.DYNAMIC;
-    Set<String> outermost =
-        subject.model().graph().nodes().stream().map(Node::name).collect(Collectors.toSet());
+    Set<String> outermost = subject.model().graph().nodeNames();
     return layers.stream()
         .allMatch(
             node ->
