@@ -103,8 +103,7 @@ public final class Samples {
     given.forEach(
         (name, tensor) -> {
           if (tensor == null) {
-            throw new OctetException("the input '" + name + "' is null")
-                .at("sample " + index + " (counting from 0)");
+            throw new OctetException("the input '" + name + "' is null").at(place(index));
           }
           sample.put(name, Bridge.array(tensor));
         });
@@ -121,8 +120,12 @@ public final class Samples {
       sample.forEach(Samples::requireFinite);
       action.accept(sample);
     } catch (OctetException e) {
-      throw e.at("sample " + index + " (counting from 0)");
+      throw e.at(place(index));
     }
+  }
+
+  private static String place(long index) {
+    return "sample " + index + " (counting from 0)";
   }
 
   private static void requireFinite(String input, NdArray values) {
