@@ -74,9 +74,8 @@ public final class DrillRunner {
       nanos(REAL);
       return false;
     }
-    // Real calls make the JIT compile the plain Java behind them, so a waiting kernel gets the
-    // least.
-    // The first also fills the caches.
+    // Real calls make the JIT compile the plain Java behind them, so a waiting kernel gets as few
+    // as will do. The first also fills the caches.
     return nanos(ONE_TRIP) < COLD_CALL_NANOS
         && nanos(REAL) * EMPTY.length < EMPTY_CALLS_PER_REAL * empty;
   }

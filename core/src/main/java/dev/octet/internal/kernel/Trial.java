@@ -35,7 +35,8 @@ public final class Trial {
       shortNanos = Math.min(shortNanos, nanos(shortTile, ROWS / TileRows.SHORT));
       tallNanos = Math.min(tallNanos, nanos(tallTile, ROWS / TileRows.TALL));
     }
-    // Tall tiles need fewer instructions, which tells once the core is shared, so they take a tie.
+    // Tall tiles need fewer instructions, which tells once the core is shared, so they may be up
+    // to an eighth slower here.
     isTallQuicker = tallNanos < shortNanos + shortNanos / 8;
   }
 

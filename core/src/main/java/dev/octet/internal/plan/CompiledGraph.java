@@ -53,7 +53,7 @@ final class CompiledGraph {
   }
 
   Plan planFor(NdArray[] values) {
-    // A record as the key would cost a new JVM 50 ms, to generate its equals and hashCode.
+    // A record as the key would make a new JVM stop to generate its equals and hashCode.
     List<Object> signature = new ArrayList<>(2 * values.length);
     for (NdArray value : values) {
       signature.add(value.type());

@@ -186,7 +186,7 @@ public final class Pipeline {
     Calibrator calibrator = new Calibrator(context, histograms);
     long limit = recipe.mode() == Mode.STATIC ? Long.MAX_VALUE : SAMPLES_TO_MEASURE;
     Statistics statistics = calibrator.collect(placement.subject(), tensors, samples, limit);
-    // Otherwise the calibrated model has been rewritten, and the report must show what that cost.
+    // The report compares with the original, so outputs of a rewritten model must not stand in.
     if (!recipe.allows(Recovery.EQUALIZE)
         && !recipe.allows(Recovery.SMOOTH)
         && !recipe.int8Only()) {

@@ -11,8 +11,8 @@ import dev.octet.internal.kernel.Drill;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * Four rows by two vectors, for 16 registers. The JIT may hoist all four broadcasts, and this is
- * the largest tile that still never spills.
+ * Four rows by two vectors, for 16 registers. The JIT may hoist all four broadcasts, and this tile
+ * still does not spill, as {@link Tile6x2} can.
  *
  * <p>The loop takes two steps a trip, which saves a seventh of its instructions. The exit between
  * them stops the JIT from interleaving the steps or unrolling further; either would spill the sums.

@@ -11,7 +11,8 @@ import dev.octet.internal.kernel.int8.Sums;
 import jdk.incubator.vector.DoubleVector;
 
 /**
- * One row by three or six joined units, visiting only the channels whose bits are set in a mask.
+ * Rows by three or six joined units, one row at a time, visiting only the channels whose bits are
+ * set in its mask.
  *
  * <p>The loops count, so that they need no safepoint, and load their outermost vectors first, so
  * that those two range checks cover the rest.
