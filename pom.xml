@@ -17,12 +17,12 @@
   </licenses>
 
   <modules>
+    <module>build-steps</module>
     <module>core</module>
     <module>vector-kernels</module>
     <module>onnx-io</module>
     <module>data-io</module>
     <module>cli</module>
-    <module>lambda-merger</module>
     <module>dist</module>
     <module>integrations/chat</module>
     <module>conformance</module>
@@ -98,6 +98,11 @@
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

@@ -35,7 +35,7 @@
     <!-- This scope keeps it out of the JAR. -->
     <dependency>
       <groupId>dev.octet</groupId>
-      <artifactId>octet-lambda-merger</artifactId>
+      <artifactId>octet-build-steps</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -237,7 +237,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
         <executions>
           <!-- The compiler plugin cannot describe one Java module whose packages come from several Maven modules. -->
           <execution>
@@ -263,7 +262,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <classpath/>
-                <argument>dev.octet.build.Main</argument>
+                <argument>dev.octet.build.MergeLambdas</argument>
                 <argument>target/octet.jar</argument>
                 <argument>${starting.classes}</argument>
               </arguments>

@@ -3,18 +3,28 @@ package dev.octet.internal.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.ThreadMXBean;
-import dev.octet.Match;
-import dev.octet.internal.kernel.KernelSet;
-import dev.octet.internal.kernel.f32.SoftmaxRows;
 import dev.octet.internal.kernel.warmup.KernelGroup;
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import jdk.incubator.vector.VectorShape;
 import org.junit.jupiter.api.Test;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.commons.CodeSizeEvaluator;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** A kernel that the JIT fails to turn into vector instructions allocates its vectors. */
 class AllocationTest {
@@ -44,25 +54,43 @@ class AllocationTest {
     assertThat(allocating).extracting(KernelWarmUp::name).isEmpty();
   }
 
-  /** C2 inlines small kernels into a hot caller, and there has less room to see through them. */
+  /** Inside a large or deeply nested caller, C2 stops inlining before it has seen through one. */
   @Test
-  void inlinedKernelsAllocateNothing() {
-    assumeTrue(
-        Width.BITS <= VectorShape.preferredShape().vectorBitSize(),
-        "this CPU only emulates the width");
-    KernelSet kernels = VectorKernelSet.create();
-    for (KernelGroup group : List.of(KernelGroup.FLOAT_GEMM, KernelGroup.SOFTMAX)) {
-      kernels.warmUps().apply(group).forEach(AllocationTest::allocatesOnceCompiled);
+  void everyKernelIsTooLongToBeInlined() throws IOException, URISyntaxException {
+    Path classes =
+        Path.of(Species.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Map<String, Integer> sizes = new TreeMap<>();
+    try (Stream<Path> files = Files.walk(classes.resolve("dev/octet/internal/vector"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        ClassNode type = new ClassNode();
+        new ClassReader(Files.readAllBytes(file)).accept(type, 0);
+        for (MethodNode method : type.methods) {
+          if (!method.name.equals("<clinit>") && loadsOrStoresVectors(method)) {
+            CodeSizeEvaluator size = new CodeSizeEvaluator(null);
+            method.accept(size);
+            sizes.put(type.name + "." + method.name, size.getMinSize());
+          }
+        }
+      }
     }
-    SoftmaxRows softmax = new SoftmaxRows(kernels.f32(), Match.AVX512);
-    float[] rows = new float[16 * 64];
-    for (int call = 0; call < 20_000; call++) {
-      softmax.softmaxInPlace(rows, 0, 16, 64);
-    }
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    softmax.softmaxInPlace(rows, 0, 16, 64);
-    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isZero();
+    int longestInlined =
+        Integer.parseInt(
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption("FreqInlineSize")
+                .getValue());
+    sizes.remove("dev/octet/internal/vector/Species.ints"); // It makes constants, once.
+    assertThat(sizes)
+        .containsKey("dev/octet/internal/vector/f32/RowLoops.add")
+        .allSatisfy((name, size) -> assertThat(size).as(name).isGreaterThan(longestInlined));
+  }
+
+  private static boolean loadsOrStoresVectors(MethodNode method) {
+    return Arrays.stream(method.instructions.toArray())
+        .anyMatch(
+            instruction ->
+                instruction instanceof MethodInsnNode call
+                    && call.owner.startsWith("jdk/incubator/vector/")
+                    && call.name.matches("fromArray|intoArray"));
   }
 
   private static boolean allocatesOnceCompiled(KernelWarmUp warmUp) {

@@ -7,8 +7,8 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>octet-lambda-merger</artifactId>
-  <description>A step of the build that links the JAR's lambdas ahead of time. It is not shipped.</description>
+  <artifactId>octet-build-steps</artifactId>
+  <description>The steps of the build that rewrite bytecode. They are not shipped.</description>
 
   <dependencies>
     <dependency>

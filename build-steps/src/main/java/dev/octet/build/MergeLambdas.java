@@ -14,10 +14,10 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /** Merges the lambdas of a JAR in place. */
-public final class Main {
+public final class MergeLambdas {
   private static final String CLASS = ".class";
 
-  private Main() {}
+  private MergeLambdas() {}
 
   /** Takes the JAR, and a regular expression for the names of the classes to change. */
   public static void main(String[] arguments) throws IOException {
