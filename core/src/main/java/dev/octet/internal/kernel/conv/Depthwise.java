@@ -33,10 +33,10 @@ public final class Depthwise {
   private static final int MOST_SPAN = 1024;
 
   /** The input pixels that a patch should hold. */
-  private static final int PATCH_PIXELS = 320;
+  private static final int PATCH_PIXELS = 800;
 
   /** Wider lines are cut, or a patch would be mostly the lines that it shares with the next. */
-  private static final int WIDEST = 4 * PIXELS;
+  private static final int WIDEST = 8 * PIXELS;
 
   private static final int MOST_VECTORS_IN_TASK = 16;
 

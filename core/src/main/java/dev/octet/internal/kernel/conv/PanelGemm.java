@@ -18,12 +18,10 @@ import java.util.Objects;
  * float32 convolutions, and 8-bit operands as whole numbers.
  *
  * <p>The caller lays out a block of left rows. Each panel of the weights is then made once, in the
- * first cache, and the rows are swept across it. A few rows' sums go through the epilogue before
- * the next are made, so they never leave that cache.
+ * first cache, and the rows are swept across it. Their sums go through the epilogue before the next
+ * panel is made.
  */
 public final class PanelGemm {
-  private static final int ROWS_AT_ONCE = 4 * FloatTiles.WHOLE_ROWS;
-
   private final AlignedBuffer<float[]> ownLeft = AlignedBuffer.ofFloats();
   private final AlignedBuffer<float[]> panel = AlignedBuffer.ofFloats();
   private final AlignedBuffer<float[]> sums = AlignedBuffer.ofFloats();
@@ -34,6 +32,8 @@ public final class PanelGemm {
   private int[] offsets = FloatTiles.BY_ROWS;
   private int firstRow;
   private int rows;
+  private int lineRows;
+  private int linePitch;
 
   public static PanelGemm of(Scratch scratch) {
     return scratch.object(PanelGemm.class, PanelGemm::new);
@@ -47,6 +47,7 @@ public final class PanelGemm {
       MicroKernels kernels, int first, int count, int depth, long multiplyAdds) {
     firstRow = first;
     rows = count;
+    lineRows = count;
     offsets = FloatTiles.BY_ROWS;
     left =
         ownLeft.reserve(
@@ -64,12 +65,18 @@ public final class PanelGemm {
     return leftAt + column / MOST_DEPTH * sheet() + column % MOST_DEPTH;
   }
 
-  /** Selects a block of rows that are adjacent, with an offset for each column. */
-  public void selectPlanes(int first, int count, float[] planes, int[] columnOffsets) {
+  /**
+   * Selects lines of rows that are adjacent, with an offset for each column.
+   *
+   * @param pitch the distance between the lines' first rows
+   */
+  public void selectPlanes(
+      int first, int lines, int count, int pitch, float[] planes, int[] columnOffsets) {
     firstRow = first;
-    rows = count;
+    rows = lines * count;
+    lineRows = count;
+    linePitch = pitch;
     left = planes;
-    leftAt = 0;
     offsets = columnOffsets;
   }
 
@@ -97,9 +104,8 @@ public final class PanelGemm {
     float[] sumArray =
         sums.reserve(
             kernels, (rows + GemmKernel.MOST_ROWS + GemmKernel.SPARE_ROWS) * SUM_PITCH, work);
-    // With a single chain, all rows can take turns in the same few rows of sums.
+    // With a single chain, all lines can take turns in the same rows of sums.
     int sumStep = toDepth - fromDepth <= chain ? 0 : SUM_PITCH;
-    int rowsAtOnce = rows < ROWS_AT_ONCE + FloatTiles.WHOLE_ROWS ? rows : ROWS_AT_ONCE;
     for (int vector = fromVector, vectors; vector < toVector; vector += vectors) {
       // Panels of even width leave no last one with a single vector, whose kernel is the slowest.
       int panels = (toVector - vector + tiles.panelVectors() - 1) / tiles.panelVectors();
@@ -109,17 +115,16 @@ public final class PanelGemm {
         for (int i = 0; i < vectors; i++) {
           weights.fill(vector + i, k, depth, panelArray, panel.origin() + i * lanes, pitch);
         }
-        for (int row = 0, count; row < rows; row += count) {
-          count = rows - row < rowsAtOnce + FloatTiles.WHOLE_ROWS ? rows - row : rowsAtOnce;
+        for (int row = 0, lineAt = 0; row < rows; row += lineRows, lineAt += linePitch) {
           int sumAt = sums.origin() + row * sumStep;
-          int rowAt = offsets.length > 0 ? leftAt + row : leftAt(k) + row * LEFT_PITCH;
+          int rowAt = offsets.length > 0 ? lineAt : leftAt(k);
           FloatTiles.multiply(
               tiles,
               left,
               rowAt,
               offsets,
               k,
-              count,
+              lineRows,
               panelArray,
               panel.origin(),
               depth,
@@ -130,7 +135,7 @@ public final class PanelGemm {
               1);
           if (k + depth == toDepth) {
             block.hold(sumArray, sumAt, SUM_PITCH);
-            block.place(firstRow + row, count, vector * lanes, vectors * lanes, weights.width());
+            block.place(firstRow + row, lineRows, vector * lanes, vectors * lanes, weights.width());
             epilogue.write(block, scratch);
           }
         }

@@ -31,6 +31,13 @@ public record Partition(int rows, int columns, int blockRows, int rangeColumns) 
     return new Partition(rows, columns, blockRows, roundUp(share, columnUnit));
   }
 
+  /** Returns this partition with blocks of whole lines, if a block holds a line at all. */
+  public Partition inMultiplesOf(int lineRows) {
+    return blockRows < lineRows || blockRows >= rows
+        ? this
+        : new Partition(rows, columns, roundUp(blockRows - lineRows / 2, lineRows), rangeColumns);
+  }
+
   public void forEach(int depth, Workers workers, Task task) {
     int ranges = ceilDiv(columns, rangeColumns);
     workers.forEach(

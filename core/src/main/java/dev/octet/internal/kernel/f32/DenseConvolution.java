@@ -43,7 +43,7 @@ public final class DenseConvolution {
     int depth = filters.depth();
     int lanes = kernels.lanes();
     int chain = SumOrder.blocks(positions, depth).block();
-    partition(kernels, pixels, filters, workers.threads())
+    partition(kernels, pixels, MOST_ROWS, filters, workers.threads())
         .forEach(
             depth,
             workers,
@@ -85,30 +85,30 @@ public final class DenseConvolution {
     int lanes = kernels.lanes();
     int positions = taps.outputSize();
     int chain = SumOrder.blocks(positions, depth).block();
-    Im2colMatrix matrix = new Im2colMatrix(images, depth / taps.count(), taps, positions);
-    Partition partition = partition(kernels, positions, filters, workers.threads());
+    Planes planes = new Planes(images, taps, depth);
+    Partition partition =
+        partition(kernels, positions, planes.blockRows(MOST_ROWS), filters, workers.threads())
+            .inMultiplesOf(taps.outputWidth());
     for (int image = 0; image < batch; image++) {
       int current = image;
       partition.forEach(
           depth,
           workers,
           (position, rows, from, to, scratch) -> {
-            Im2col copies = taps.im2col(position, rows, scratch);
-            float[] planes = copies.buffer(matrix.channels(), scratch);
-            matrix.unfoldAll(copies, current, planes);
             PanelGemm gemm = PanelGemm.of(scratch);
-            gemm.selectPlanes(
-                current * positions + position, rows, planes, matrix.rows(copies, scratch));
-            gemm.multiply(
-                kernels, filters, 0, depth, chain, from / lanes, to / lanes, epilogue, scratch);
+            for (int done = 0; done < rows; ) {
+              done += planes.select(gemm, current, position + done, rows - done, scratch);
+              gemm.multiply(
+                  kernels, filters, 0, depth, chain, from / lanes, to / lanes, epilogue, scratch);
+            }
           });
     }
   }
 
   private static Partition partition(
-      MicroKernels kernels, int rows, PackedFilters filters, int threads) {
+      MicroKernels kernels, int rows, int mostRows, PackedFilters filters, int threads) {
     int lanes = kernels.lanes();
-    int most = Math.min(MOST_ROWS, MOST_BLOCK_ELEMENTS / filters.depth());
+    int most = Math.min(mostRows, MOST_BLOCK_ELEMENTS / filters.depth());
     return Partition.of(rows, Partition.roundUp(filters.width(), lanes), most, 4 * lanes, threads);
   }
 }

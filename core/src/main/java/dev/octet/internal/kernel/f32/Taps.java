@@ -11,6 +11,9 @@ import java.util.Arrays;
  * window costs about three copies rather than nine.
  */
 public final class Taps {
+  /** Rows that share columns are multiplied one by one, which shorter ones do not repay. */
+  private static final int LEAST_SHARED_WIDTH = 48;
+
   private final WindowKernels kernels;
   private final int[] input;
   private final int[] kernel;
@@ -38,7 +41,18 @@ public final class Taps {
       int[] dilations,
       int[] pads,
       int[] output) {
-    this.kernels = kernels.windows();
+    this(kernels.windows(), input, kernel, strides, dilations, pads, output);
+  }
+
+  private Taps(
+      WindowKernels kernels,
+      int[] input,
+      int[] kernel,
+      int[] strides,
+      int[] dilations,
+      int[] pads,
+      int[] output) {
+    this.kernels = kernels;
     this.input = twoAxes(input, 1);
     this.kernel = twoAxes(kernel, 1);
     this.strides = twoAxes(strides, 1);
@@ -103,6 +117,37 @@ public final class Taps {
 
   int inputWidth() {
     return input[last];
+  }
+
+  int outputWidth() {
+    return output[last];
+  }
+
+  /**
+   * Returns a narrower window with longer output rows, whose taps stand for all of this one's. Taps
+   * side by side see the same values some positions apart, just as those above one another do.
+   * Where that saves too little, it returns this window.
+   */
+  Taps sharingColumns() {
+    int common = greatestCommonDivisor(strides[last], dilations[last]);
+    int apart = Math.min(strides[last] / common, kernel[last]);
+    long extra = (kernel[last] - 1L) / apart * (dilations[last] / common);
+    if (extra == 0 || extra > LEAST_SHARED_WIDTH || output[last] < LEAST_SHARED_WIDTH) {
+      return this;
+    }
+    int[] narrower = kernel.clone();
+    int[] longer = output.clone();
+    narrower[last] = apart;
+    longer[last] = Math.addExact(output[last], (int) extra);
+    return new Taps(kernels, input, narrower, strides, dilations, pads, longer);
+  }
+
+  /** Returns where a tap's row starts among the copies for {@link #sharingColumns}. */
+  int row(int tap, Taps shared, Im2col copies) {
+    int apart = shared.kernel[last];
+    int column = tap % kernel[last];
+    int shift = (int) ((long) (column - column % apart) * dilations[last] / strides[last]);
+    return copies.rows()[tap / kernel[last] * apart + column % apart] + shift;
   }
 
   /** Works out the copies for {@code n} positions from the given one on. */
