@@ -77,8 +77,20 @@ final class Autotuner {
           new Timed(
               () ->
                   kernels
-                      .copy(true)
-                      .run(bytes, 0, 0, LANES, -1, 0, 1, RUN, floatRun, floats.origin(), 0, LANES),
+                      .copy(true, 2)
+                      .run(
+                          bytes,
+                          0,
+                          0,
+                          2 * LANES,
+                          -1,
+                          0,
+                          1,
+                          RUN / 2,
+                          floatRun,
+                          floats.origin(),
+                          0,
+                          2 * LANES),
               RUN);
       case FLOAT_PANEL ->
           new Timed(() -> gemm.floatPanel(strip, 0, 0, RUN, floatRun, floats.origin(), LANES), RUN);

@@ -30,8 +30,12 @@ public final class VectorMicroKernels implements MicroKernels, MicroKernels.Tile
       new DepthwiseKernel[DepthwiseKernel.Taps.values().length];
   private final AtomicReferenceArray<GemmKernel[]> gemms =
       new AtomicReferenceArray<>(GemmKernel.Family.values().length * MOST_VECTORS);
-  private final CopyKernel bytes = GeneratedKernels.copy("byte[]");
-  private final CopyKernel floats = GeneratedKernels.copy("float[]");
+  private final CopyKernel[] bytes = {
+    GeneratedKernels.copy("byte[1]"), GeneratedKernels.copy("byte[2]")
+  };
+  private final CopyKernel[] floats = {
+    GeneratedKernels.copy("float[1]"), GeneratedKernels.copy("float[2]")
+  };
   private final ClearKernel clearInts = GeneratedKernels.clear("int[]");
   private final ClearKernel clearFloats = GeneratedKernels.clear("float[]");
   private final ClearKernel clearDoubles = GeneratedKernels.clear("double[]");
@@ -65,8 +69,8 @@ public final class VectorMicroKernels implements MicroKernels, MicroKernels.Tile
   }
 
   @Override
-  public CopyKernel copy(boolean fromBytes) {
-    return fromBytes ? bytes : floats;
+  public CopyKernel copy(boolean fromBytes, int vectors) {
+    return (fromBytes ? bytes : floats)[vectors - 1];
   }
 
   @Override

@@ -54,6 +54,13 @@ public class Block {
     return Math.min(Math.min(lanes, columns - at), width);
   }
 
+  /**
+   * Returns whether that vector and the next are both whole, and follow each other in the result.
+   */
+  final boolean isPair(int at, int lanes) {
+    return at + 2 * lanes <= Math.min(columns, width - firstColumn);
+  }
+
   /** Returns the result's column at which that vector begins. */
   public final int column(int at, int lanes) {
     return shift + Math.min(firstColumn + at, width - count(at, lanes));

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Elementwise steps, fused into a few passes. One vector of columns goes through all of them before
- * the next does, so its constants stay in registers and its values in the first cache.
+ * Elementwise steps, fused into a few passes. Two vectors of columns go through all of them before
+ * the next do, so their constants stay in registers and their values in the first cache.
  *
  * <p>A chain is the epilogue of a GEMM, or runs by itself from a tensor. {@link ChainBuilder} makes
  * one for the arrays of one run.
@@ -122,10 +122,11 @@ public final class Chain implements Epilogue {
     int lanes = kernels.lanes();
     int resultRow = block.firstRow + line * block.lineRows + row;
     int first = block.offset + (line * block.rows + row) * block.step;
-    for (int at = 0; at < block.columns; at += lanes) {
+    for (int at = 0, width; at < block.columns; at += width) {
       int column = block.column(at, lanes);
-      int count = block.count(at, lanes);
-      strips.moveTo(resultRow, column, block.array, first + at, block.step);
+      width = block.isPair(at, lanes) ? 2 * lanes : lanes;
+      int count = width > lanes ? width : block.count(at, lanes);
+      strips.moveTo(resultRow, column, width, block.array, first + at, block.step);
       boolean onFloats = block.array instanceof float[];
       if (onFloats && hugeBiases != null && mayWrap(hugeBiases, column, column + count)) {
         strips.convertAccumulators(kernels, lines * rows);

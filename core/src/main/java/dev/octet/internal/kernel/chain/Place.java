@@ -25,14 +25,14 @@ record Place(Kind kind, Object array, int offset, int step) {
   enum Kind {
     ACCUMULATORS,
 
-    /** One vector of columns by some rows, in the thread's own memory. */
+    /** A vector or two of columns by some rows, in the thread's own memory. */
     STRIP,
     BYTE_STRIP,
 
     /** Row {@code r} and column {@code c} lie at {@code offset + r * step + c}. */
     TENSOR,
 
-    /** One vector for every row and column. */
+    /** The same vectors for every row and column. */
     SAME_FOR_ALL
   }
 

@@ -6,14 +6,14 @@ import dev.octet.internal.kernel.micro.MicroKernels;
 import dev.octet.internal.kernel.micro.Pass;
 import dev.octet.internal.parallel.Scratch;
 
-/** One thread's memory for the values between a chain's passes, and the vector that it is at. */
+/** One thread's memory for the values between a chain's passes, and the columns that it is at. */
 final class Strips {
   static final int ROWS = 256;
 
   /**
    * The spare vector takes what a narrow row spills, and spreads the strips over the cache's sets.
    */
-  private static final int SIZE = (ROWS + 5) * MicroKernels.MOST_LANES;
+  private static final int SIZE = (2 * ROWS + 5) * MicroKernels.MOST_LANES;
 
   /** A pass costs an element as much as this many multiply-adds. */
   private static final int ELEMENT_COST = 20;
@@ -28,7 +28,7 @@ final class Strips {
   private Object sums = bytes;
   private int sumAt;
   private int sumStep;
-  private int lanes;
+  private int width;
   private int row;
   private int column;
 
@@ -50,12 +50,12 @@ final class Strips {
         kernels,
         Place.STRIPS.size() * SIZE,
         (long) source.lines * source.rows * source.columns * ELEMENT_COST);
-    lanes = kernels.lanes();
   }
 
-  void moveTo(int resultRow, int resultColumn, Object accumulators, int at, int step) {
+  void moveTo(int resultRow, int resultColumn, int columns, Object accumulators, int at, int step) {
     row = resultRow;
     column = resultColumn;
+    width = columns;
     // As in Block.hold.
     if (sums != accumulators) {
       sums = accumulators;
@@ -70,12 +70,12 @@ final class Strips {
     tensorRows = resultRowsFurther;
   }
 
-  /** Goes on with the vector's accumulators as ints. */
+  /** Goes on with the accumulators as ints. */
   void convertAccumulators(MicroKernels kernels, int rows) {
     kernels
         .pass(Formula.TO_INTS)
-        .run(conversion, 0, lanes, rows, sums, sumAt, sumStep, ints, 0, 0, ints, 0, lanes);
-    moveTo(row, column, ints, 0, lanes);
+        .run(conversion, 0, width, rows, sums, sumAt, sumStep, ints, 0, 0, ints, 0, width);
+    moveTo(row, column, width, ints, 0, width);
   }
 
   Object array(Place place) {
@@ -90,8 +90,8 @@ final class Strips {
   int at(Place place) {
     return switch (place.kind()) {
       case ACCUMULATORS -> sumAt + ownRows * sumStep;
-      case STRIP -> floats.origin() + place.offset() * SIZE + ownRows * lanes;
-      case BYTE_STRIP -> ownRows * lanes;
+      case STRIP -> floats.origin() + place.offset() * SIZE + ownRows * width;
+      case BYTE_STRIP -> ownRows * width;
       case TENSOR -> place.offset() + (row + tensorRows) * place.step() + column;
       case SAME_FOR_ALL -> 0;
     };
@@ -100,7 +100,7 @@ final class Strips {
   int step(Place place) {
     return switch (place.kind()) {
       case ACCUMULATORS -> sumStep;
-      case STRIP, BYTE_STRIP -> lanes;
+      case STRIP, BYTE_STRIP -> width;
       case TENSOR, SAME_FOR_ALL -> place.step();
     };
   }

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * A convolution of channels-last images with one filter for each channel, over one or two axes. It
  * serves float32, and 8-bit images as whole numbers in floats.
  *
- * <p>One vector of channels of a patch is copied into a border of zeros, in the first cache. Its
- * columns are dealt out by their remainder under the stride, so that every tap reads adjacent
- * pixels and one kernel serves every size, stride and dilation.
+ * <p>Two vectors of channels of a patch are copied into a border of zeros. Its columns are dealt
+ * out by their remainder under the stride, so that every tap reads adjacent pixels and one kernel
+ * serves every size, stride and dilation.
  */
 public final class Depthwise {
   /** With fewer channels, most of a vector would be empty. */
@@ -33,12 +33,13 @@ public final class Depthwise {
   private static final int MOST_SPAN = 1024;
 
   /** The input pixels that a patch should hold. */
-  private static final int PATCH_PIXELS = 800;
+  private static final int PATCH_PIXELS = 900;
 
   /** Wider lines are cut, or a patch would be mostly the lines that it shares with the next. */
   private static final int WIDEST = 8 * PIXELS;
 
   private static final int MOST_VECTORS_IN_TASK = 16;
+  private static final float[] ZEROS = new float[2 * MicroKernels.MOST_LANES];
 
   /** Gives a filter's weight at a tap. */
   @FunctionalInterface
@@ -51,6 +52,9 @@ public final class Depthwise {
   private final int taps;
   private final int firstBlank;
   private final int lanes;
+
+  /** The floats from one pixel of a patch to the next. */
+  private final int pair;
 
   /** By vector of channels, tap and lane. The last vector may overlap the one before. */
   private final float[] weights;
@@ -68,6 +72,7 @@ public final class Depthwise {
     firstBlank = isFloat32 && taps % 4 >= 2 ? taps / 4 * 4 + 2 : Integer.MAX_VALUE;
     this.taps = firstBlank <= taps ? taps + BLANKS : taps;
     lanes = kernels.lanes();
+    pair = 2 * lanes;
     weights = new float[Math.multiplyExact(vectors() * lanes, this.taps)];
     for (int packed = 0; packed < vectors() * lanes; packed++) {
       int channel = Block.trueColumn(packed, channels, lanes);
@@ -119,7 +124,7 @@ public final class Depthwise {
     int count = batch * patches.down * patches.across;
     int ranges =
         Math.max(ceilDiv(vectors(), MOST_VECTORS_IN_TASK), count < workers.threads() ? 2 : 1);
-    int share = ceilDiv(vectors(), ranges);
+    int share = vectors() == 2 ? 2 / ranges : Partition.roundUp(ceilDiv(vectors(), ranges), 2);
     workers.forEach(
         count * ranges,
         (long) batch * y.output() * x.output() * channels * (taps + 2L * lanes),
@@ -168,12 +173,12 @@ public final class Depthwise {
       kind = kind();
       width = Partition.roundUp(ceilDiv(x.output(), ceilDiv(x.output(), widest)), kind.pixels);
       across = ceilDiv(x.output(), width);
-      pitch = ceilDiv(x.span(width), x.stride()) * lanes;
+      pitch = ceilDiv(x.span(width), x.stride()) * pair;
       line = pitch * x.stride();
       // A tall window needs as many lines of output, to repay the lines that it alone reads.
       int fitting =
           Math.max(
-              y.kernel() / y.stride(), (PATCH_PIXELS * lanes / line - y.span(1)) / y.stride() + 1);
+              y.kernel() / y.stride(), (PATCH_PIXELS * pair / line - y.span(1)) / y.stride() + 1);
       down = ceilDiv(y.output(), Math.max(1, fitting));
       height = ceilDiv(y.output(), down);
       size = y.span(height) * line;
@@ -184,10 +189,7 @@ public final class Depthwise {
       Arrays.fill(offsets, size);
       for (int i = 0; i < y.kernel() * x.kernel() / kind.run; i++) {
         int column = i * kind.run % x.kernel() * x.dilation();
-        offsets[slot(i)] =
-            i * kind.run / x.kernel() * y.dilation() * line
-                + column % x.stride() * pitch
-                + column / x.stride() * lanes;
+        offsets[slot(i)] = i * kind.run / x.kernel() * y.dilation() * line + place(column);
       }
     }
 
@@ -209,7 +211,7 @@ public final class Depthwise {
       int left = patch % across * width;
       int lines = Math.min(height, y.output() - top);
       int pixels = Math.min(width, x.output() - left);
-      if (lines <= 0) {
+      if (lines <= 0 || fromVector >= toVector) {
         return;
       }
       Space space = scratch.object(Space.class, Space::new);
@@ -217,48 +219,68 @@ public final class Depthwise {
       float[] buffer =
           space.buffer.reserve(
               kernels,
-              withBlanks + (taps + lines * pixels + PIXELS) * lanes,
+              withBlanks + (taps + lines * pixels + PIXELS) * pair,
               4L * lines * pixels * (toVector - fromVector) * lanes * taps);
       int origin = space.buffer.origin();
       int weightsAt = origin + withBlanks;
-      int sumAt = weightsAt + taps * lanes;
+      int sumAt = weightsAt + taps * pair;
       int tileCount = lines * ceilDiv(pixels, kind.pixels);
       int[] tiles = scratch.ints(0, 2 * tileCount);
       // Each tile's spare pixels are overwritten by the next line's.
       for (int row = 0, at = 0; row < lines; row++) {
         for (int pixel = 0; pixel < pixels; pixel += kind.pixels) {
-          tiles[at++] = origin + row * y.stride() * line + pixel * lanes;
-          tiles[at++] = sumAt + (row * pixels + pixel) * lanes;
+          tiles[at++] = origin + row * y.stride() * line + pixel * pair;
+          tiles[at++] = sumAt + (row * pixels + pixel) * pair;
         }
       }
       int firstY = top * y.stride() - y.padBefore();
       int firstX = left * x.stride() - x.padBefore();
-      if (withBlanks > size
-          || firstY < 0
-          || firstX < 0
-          || firstY + y.span(lines) > y.input()
-          || firstX + x.span(pixels) > x.input()) {
-        Arrays.fill(buffer, origin, weightsAt, 0);
-      }
+      clearBorder(firstY, y.span(lines), firstX, x.span(pixels), buffer, origin);
+      Arrays.fill(buffer, origin + size, weightsAt, 0);
+
       // Whole lines follow each other in the output, and count as one.
       int together = across == 1 || epilogue.takesLines() ? lines : 1;
       Block block = space.block;
       block.lines = across == 1 ? 1 : together;
       block.lineRows = x.output();
-      for (int vector = fromVector; vector < toVector; vector++) {
+      for (int vector = fromVector, count; vector < toVector; vector += count) {
         int channel = Block.trueColumn(vector * lanes, channels, lanes);
-        copy(image, channel, firstY, y.span(lines), firstX, x.span(pixels), buffer, origin);
-        System.arraycopy(weights, vector * taps * lanes, buffer, weightsAt, taps * lanes);
-        kernel.run(buffer, tiles, tileCount, offsets, offsets.length, weightsAt);
+        count = vector + 1 < toVector && vector * lanes + pair <= channels ? 2 : 1;
+        copy(image, channel, count, firstY, y.span(lines), firstX, x.span(pixels), buffer, origin);
+        System.arraycopy(weights, vector * taps * lanes, buffer, weightsAt, count * taps * lanes);
+        for (int shift = 0; shift < count * lanes; shift += lanes) {
+          kernel.run(
+              buffer, tiles, tileCount, offsets, offsets.length, weightsAt + shift * taps, shift);
+        }
         for (int row = 0; row < lines; row += together) {
-          block.hold(buffer, sumAt + row * pixels * lanes, lanes);
+          block.hold(buffer, sumAt + row * pixels * pair, pair);
           block.place(
               (image * y.output() + top + row) * x.output() + left,
               together / block.lines * pixels,
               vector * lanes,
-              lanes,
+              count * lanes,
               channels);
           epilogue.write(block, scratch);
+        }
+      }
+    }
+
+    /** Returns where a column of the patch lies in its line. */
+    private int place(int column) {
+      return column % x.stride() * pitch + column / x.stride() * pair;
+    }
+
+    /** Zeros the part of a patch that lies outside the image. */
+    private void clearBorder(
+        int firstY, int lines, int firstX, int pixels, float[] out, int origin) {
+      int fromY = Math.min(Math.max(-firstY, 0), lines);
+      int toY = Math.min(Math.max(y.input() - firstY, fromY), lines);
+      Arrays.fill(out, origin, origin + fromY * line, 0);
+      Arrays.fill(out, origin + toY * line, origin + lines * line, 0);
+      for (int column = 0; column < pixels; column++) {
+        if (firstX + column < 0 || firstX + column >= x.input()) {
+          int at = origin + fromY * line + place(column);
+          kernels.copy(false, 2).run(ZEROS, 0, 0, 0, 0, 0, 1, toY - fromY, out, at, 0, line);
         }
       }
     }
@@ -267,6 +289,7 @@ public final class Depthwise {
     private void copy(
         int image,
         int channel,
+        int vectors,
         int firstY,
         int lines,
         int firstX,
@@ -280,6 +303,7 @@ public final class Depthwise {
       for (int at = fromX; count > 0 && at < Math.min(toX, fromX + x.stride()); at++) {
         Copies.rectangle(
             kernels,
+            vectors,
             images,
             scale,
             ((image * y.input() + fromY) * x.input() + at) * channels + channel,
@@ -288,12 +312,9 @@ public final class Depthwise {
             count,
             ceilDiv(toX - at, x.stride()),
             out,
-            origin
-                + (fromY - firstY) * line
-                + (at - firstX) % x.stride() * pitch
-                + (at - firstX) / x.stride() * lanes,
+            origin + (fromY - firstY) * line + place(at - firstX),
             line,
-            lanes);
+            pair);
       }
     }
   }

@@ -91,7 +91,7 @@ public final class PackedFilters implements Panels {
     int lanes = kernels.lanes();
     int from = (vector * depth + firstRow) * lanes;
     if (dequantization == null) {
-      kernels.copy(false).run(packed, from, 0, lanes, 0, 0, 1, rows, out, at, 0, step);
+      kernels.copy(false, 1).run(packed, from, 0, lanes, 0, 0, 1, rows, out, at, 0, step);
     } else {
       kernels
           .pass(Formula.DEQUANTIZE)

@@ -53,19 +53,17 @@ public final class DenseConvolution {
                   gemm.reserveRows(kernels, row, rows, depth, (long) rows * depth * (to - from));
               for (int k = 0; k < depth; k += FloatTiles.MOST_DEPTH) {
                 int count = Partition.ceilDiv(Math.min(FloatTiles.MOST_DEPTH, depth - k), lanes);
-                Copies.rectangle(
+                Copies.lines(
                     kernels,
                     images,
                     null,
                     row * depth + k,
                     depth,
-                    lanes,
                     rows,
                     count,
                     left,
                     gemm.leftAt(k),
-                    FloatTiles.LEFT_PITCH,
-                    lanes);
+                    FloatTiles.LEFT_PITCH);
               }
               gemm.multiply(
                   kernels, filters, 0, depth, chain, from / lanes, to / lanes, epilogue, scratch);

@@ -12,13 +12,47 @@ public final class Copies {
 
   private Copies() {}
 
+  /** Copies some adjacent vectors from each of some lines, as {@link #rectangle} does. */
+  public static void lines(
+      MicroKernels kernels,
+      Object in,
+      @Nullable ByteScale scale,
+      int inAt,
+      int inLine,
+      int lines,
+      int vectors,
+      float[] out,
+      int outAt,
+      int outLine) {
+    int pair = 2 * kernels.lanes();
+    rectangle(
+        kernels, 2, in, scale, inAt, inLine, pair, lines, vectors / 2, out, outAt, outLine, pair);
+    int last = vectors / 2 * pair;
+    rectangle(
+        kernels,
+        1,
+        in,
+        scale,
+        inAt + last,
+        inLine,
+        0,
+        lines,
+        vectors % 2,
+        out,
+        outAt + last,
+        outLine,
+        0);
+  }
+
   /**
    * Copies a rectangle whose steps are not negative. Lanes beyond the source's end become zeros.
    *
+   * @param vectors how many adjacent ones each step takes: one or two
    * @param scale null if the source holds floats
    */
   public static void rectangle(
       MicroKernels kernels,
+      int vectors,
       Object in,
       @Nullable ByteScale scale,
       int inAt,
@@ -30,17 +64,20 @@ public final class Copies {
       int outAt,
       int outLine,
       int outStep) {
-    int lanes = kernels.lanes();
+    if (count == 0) {
+      return;
+    }
+    int lanes = vectors * kernels.lanes();
     int length = scale == null ? ((float[]) in).length : ((byte[]) in).length;
     int room = length - lanes - inAt - (count - 1) * inStep;
     int whole = room < 0 ? 0 : room >= (lines - 1) * inLine ? lines : room / inLine + 1;
-    CopyKernel kernel = kernels.copy(scale != null);
+    CopyKernel kernel = kernels.copy(scale != null, vectors);
     int mask = scale == null ? 0 : scale.mask();
     int zeroPoint = scale == null ? 0 : scale.zeroPoint();
-    if (count > 0 && count < Math.min(whole, SHORT_LINE)) {
+    if (count < Math.min(whole, SHORT_LINE)) {
       kernel.run(
           in, inAt, inStep, inLine, mask, zeroPoint, count, whole, out, outAt, outStep, outLine);
-    } else if (count > 0) {
+    } else {
       kernel.run(
           in, inAt, inLine, inStep, mask, zeroPoint, whole, count, out, outAt, outLine, outStep);
     }

@@ -29,11 +29,19 @@ public abstract class DepthwiseKernel extends MicroKernel {
   }
 
   /**
-   * Pixels, weights and sums are each one vector after another, all in one buffer.
+   * All operands are in one buffer. A pixel and its sum each have room for two vectors, of which a
+   * call takes one. Weights are one vector after another.
    *
    * @param tiles for each tile, where its first pixel lies and then where its sums go
    * @param offsets where each tap, or each run of taps, lies from a pixel
+   * @param shift where the vector lies in a pixel
    */
   public abstract void run(
-      float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt);
+      float[] buffer,
+      int[] tiles,
+      int tileCount,
+      int[] offsets,
+      int offsetCount,
+      int weightsAt,
+      int shift);
 }

@@ -12,8 +12,10 @@ public interface MicroKernels {
 
   PassKernel pass(Formula formula);
 
-  /** Returns the kernel that copies from floats, or widens from bytes. */
-  CopyKernel copy(boolean fromBytes);
+  /**
+   * Returns the kernel that copies from floats, or widens from bytes, one or two vectors a step.
+   */
+  CopyKernel copy(boolean fromBytes, int vectors);
 
   DepthwiseKernel depthwise(DepthwiseKernel.Taps taps);
 

@@ -1,13 +1,13 @@
 package dev.octet.internal.kernel.micro;
 
-/** Applies one {@link Formula} to one vector of columns, down some rows. */
+/** Applies one {@link Formula} to one vector of columns or two, down some rows. */
 public abstract class PassKernel extends MicroKernel {
   /**
    * Each array is of the formula's type, with its rows a step apart. The output may be the very
    * same place as an input.
    *
    * @param column selects the pass's constants
-   * @param count the columns; a vector kernel always takes a whole vector
+   * @param count the columns; a vector kernel always takes whole vectors
    */
   public abstract void run(
       Pass pass,

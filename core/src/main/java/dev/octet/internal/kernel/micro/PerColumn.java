@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /**
  * A float for each column: {@code values[offset + (column & mask)]}. With a mask of zero all
- * columns share one number, which is spelled out as a whole vector.
+ * columns share one number, which is spelled out as a pair of vectors.
  */
 public record PerColumn(float[] values, int offset, int mask) {
   public static final PerColumn ONE = all(1);
@@ -17,7 +17,7 @@ public record PerColumn(float[] values, int offset, int mask) {
   }
 
   public static PerColumn all(float value) {
-    float[] values = new float[MicroKernels.MOST_LANES];
+    float[] values = new float[2 * MicroKernels.MOST_LANES];
     Arrays.fill(values, value);
     return new PerColumn(values, 0, 0);
   }

@@ -11,12 +11,13 @@ public final class PortableMicroKernels implements MicroKernels {
   private final int lanes;
 
   private final PassKernel[] passes = new PassKernel[Formula.values().length];
-  private final CopyKernel copy = new Copy();
+  private final CopyKernel[] copies;
   private final DepthwiseKernel depthwise = new Depthwise();
   private final DepthwiseKernel inFours = new DepthwiseInFours();
 
   public PortableMicroKernels(int lanes) {
     this.lanes = lanes;
+    copies = new CopyKernel[] {new Copy(lanes), new Copy(2 * lanes)};
     for (Formula formula : Formula.values()) {
       passes[formula.ordinal()] = new PortablePasses(formula);
     }
@@ -33,8 +34,8 @@ public final class PortableMicroKernels implements MicroKernels {
   }
 
   @Override
-  public CopyKernel copy(boolean fromBytes) {
-    return copy;
+  public CopyKernel copy(boolean fromBytes, int vectors) {
+    return copies[vectors - 1];
   }
 
   /** Scalar code gains nothing from runs of taps, and callers give it none. */
@@ -63,7 +64,13 @@ public final class PortableMicroKernels implements MicroKernels {
     return null;
   }
 
-  private final class Copy extends CopyKernel {
+  private static final class Copy extends CopyKernel {
+    private final int width;
+
+    Copy(int width) {
+      this.width = width;
+    }
+
     @Override
     public void run(
         Object in,
@@ -85,7 +92,7 @@ public final class PortableMicroKernels implements MicroKernels {
           if (in instanceof byte[] bytes) {
             widen(bytes, from, mask, zeroPoint, out, to);
           } else {
-            System.arraycopy(in, from, out, to, lanes);
+            System.arraycopy(in, from, out, to, width);
           }
         }
       }
@@ -94,7 +101,7 @@ public final class PortableMicroKernels implements MicroKernels {
     /** Going through the bits is quicker than a conversion, which waits for its register. */
     private void widen(byte[] in, int from, int mask, int zeroPoint, float[] out, int to) {
       int shift = Rounding.ROUNDER_BITS - zeroPoint;
-      for (int i = 0; i < lanes; i++) {
+      for (int i = 0; i < width; i++) {
         out[to + i] = Float.intBitsToFloat((in[from + i] & mask) + shift) - Rounding.ROUNDER;
       }
     }
@@ -103,21 +110,28 @@ public final class PortableMicroKernels implements MicroKernels {
   private final class Depthwise extends DepthwiseKernel {
     @Override
     public void run(
-        float[] buffer, int[] tiles, int tileCount, int[] offsets, int taps, int weightsAt) {
+        float[] buffer,
+        int[] tiles,
+        int tileCount,
+        int[] offsets,
+        int taps,
+        int weightsAt,
+        int shift) {
       for (int tile = 0; tile < tileCount; tile++) {
         for (int lane = 0; lane < lanes; lane++) {
           sum(
               buffer,
-              tiles[2 * tile] + lane,
+              tiles[2 * tile] + shift + lane,
               offsets,
               taps,
               weightsAt + lane,
-              tiles[2 * tile + 1] + lane);
+              tiles[2 * tile + 1] + shift + lane);
         }
       }
     }
 
     private void sum(float[] buffer, int start, int[] offsets, int taps, int weightsAt, int to) {
+      int pixel = 2 * lanes;
       float s0 = 0;
       float s1 = 0;
       float s2 = 0;
@@ -129,40 +143,47 @@ public final class PortableMicroKernels implements MicroKernels {
         float w = buffer[weightsAt + tap * lanes];
         int at = start + offsets[tap];
         s0 += w * buffer[at];
-        s1 += w * buffer[at + lanes];
-        s2 += w * buffer[at + 2 * lanes];
-        s3 += w * buffer[at + 3 * lanes];
-        s4 += w * buffer[at + 4 * lanes];
-        s5 += w * buffer[at + 5 * lanes];
-        s6 += w * buffer[at + 6 * lanes];
+        s1 += w * buffer[at + pixel];
+        s2 += w * buffer[at + 2 * pixel];
+        s3 += w * buffer[at + 3 * pixel];
+        s4 += w * buffer[at + 4 * pixel];
+        s5 += w * buffer[at + 5 * pixel];
+        s6 += w * buffer[at + 6 * pixel];
       }
       buffer[to] = s0;
-      buffer[to + lanes] = s1;
-      buffer[to + 2 * lanes] = s2;
-      buffer[to + 3 * lanes] = s3;
-      buffer[to + 4 * lanes] = s4;
-      buffer[to + 5 * lanes] = s5;
-      buffer[to + 6 * lanes] = s6;
+      buffer[to + pixel] = s1;
+      buffer[to + 2 * pixel] = s2;
+      buffer[to + 3 * pixel] = s3;
+      buffer[to + 4 * pixel] = s4;
+      buffer[to + 5 * pixel] = s5;
+      buffer[to + 6 * pixel] = s6;
     }
   }
 
   private final class DepthwiseInFours extends DepthwiseKernel {
     @Override
     public void run(
-        float[] buffer, int[] tiles, int tileCount, int[] offsets, int taps, int weightsAt) {
+        float[] buffer,
+        int[] tiles,
+        int tileCount,
+        int[] offsets,
+        int taps,
+        int weightsAt,
+        int shift) {
       for (int tile = 0; tile < tileCount; tile++) {
         for (int i = 0; i < Taps.IN_FOURS.pixels * lanes; i++) {
+          int at = shift + i + i / lanes * lanes;
           float sum = 0;
           for (int tap = 0; tap < taps; ) {
             float group = -0f;
             for (int end = tap + Math.min(4, taps - tap); tap < end; tap++) {
               group +=
                   buffer[weightsAt + tap * lanes + i % lanes]
-                      * buffer[tiles[2 * tile] + offsets[tap] + i];
+                      * buffer[tiles[2 * tile] + offsets[tap] + at];
             }
             sum += group;
           }
-          buffer[tiles[2 * tile + 1] + i] = sum;
+          buffer[tiles[2 * tile + 1] + at] = sum;
         }
       }
     }

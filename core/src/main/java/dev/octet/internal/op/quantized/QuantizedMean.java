@@ -145,19 +145,8 @@ record QuantizedMean(KernelSet kernels, IntFunction<int[]> axes, boolean keepsAx
     for (int done = 0, n; done < pixels * channels; done += n) {
       n = Math.min(block, pixels * channels - done);
       int vectors = Partition.ceilDiv(n, lanes);
-      Copies.rectangle(
-          kernels.micro(),
-          values,
-          input,
-          first * pixels + done,
-          0,
-          lanes,
-          1,
-          vectors,
-          steps,
-          0,
-          0,
-          lanes);
+      Copies.lines(
+          kernels.micro(), values, input, first * pixels + done, 0, 1, vectors, steps, 0, 0);
       rows.add(totals, 0, steps, 0, totals, 0, n);
     }
     for (int at = channels; at < block; at += channels) {

@@ -30,9 +30,10 @@ final class VectorGemm implements GemmKernels {
   @Override
   public void packRow(float[] x, int xAt, float[] panels, int panelAt, int panelStride, int n) {
     int whole = Math.min(n + width - 1, x.length - xAt) / width;
+    int pair = 2 * LANES;
     kernels
-        .copy(false)
-        .run(x, xAt, width, LANES, 0, 0, whole, width / LANES, panels, panelAt, panelStride, LANES);
+        .copy(false, 2)
+        .run(x, xAt, width, pair, 0, 0, whole, width / pair, panels, panelAt, panelStride, pair);
     if (whole * width < n) {
       System.arraycopy(
           x, xAt + whole * width, panels, panelAt + whole * panelStride, n - whole * width);

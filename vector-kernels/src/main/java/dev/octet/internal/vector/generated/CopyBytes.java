@@ -28,7 +28,7 @@ final class CopyBytes extends CopyKernel {
     byte[] in = (byte[]) source;
     IntVector c0 = INT.cast(IntVector.broadcast(INTS, mask));
     IntVector c1 = INT.cast(IntVector.broadcast(INTS, zeroPoint));
-    if (outStep == LANES) {
+    if (outStep == 2 * LANES) {
       for (int line = 0; line < lines; line++) {
         int from = inAt + line * inLine;
         int to = outAt + line * outLine;
@@ -45,7 +45,7 @@ final class CopyBytes extends CopyKernel {
           IntVector v1 = v0.and(c0);
           IntVector v2 = INT.cast(v1).sub(c1);
           FloatVector v3 = FLOAT.cast(INT.cast(v2).convert(VectorOperators.I2F, 0));
-          v3.intoArray(out, i * LANES + to);
+          v3.intoArray(out, i * (2 * LANES) + to);
         }
       }
     } else {
@@ -96,7 +96,7 @@ final class CopyBytes extends CopyKernel {
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.bytes, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, LANES);
+      run(s.bytes, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, 2 * LANES);
       run(s.bytes, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, FloatTiles.LEFT_PITCH);
       run(s.bytes, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, 0);
     }

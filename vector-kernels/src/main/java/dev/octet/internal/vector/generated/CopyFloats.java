@@ -18,13 +18,13 @@ final class CopyFloats extends CopyKernel {
       return;
     }
     float[] in = (float[]) source;
-    if (outStep == LANES) {
+    if (outStep == 2 * LANES) {
       for (int line = 0; line < lines; line++) {
         int from = inAt + line * inLine;
         int to = outAt + line * outLine;
         for (int i = 0; i < count; i++, from += inStep) {
           FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-          v0.intoArray(out, i * LANES + to);
+          v0.intoArray(out, i * (2 * LANES) + to);
         }
       }
     } else {
@@ -53,7 +53,7 @@ final class CopyFloats extends CopyKernel {
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.floats, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, LANES);
+      run(s.floats, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, 2 * LANES);
       run(s.floats, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, FloatTiles.LEFT_PITCH);
       run(s.floats, 0, 0, 0, -1, 0, n, n * n, s.floats, 0, 0, 0);
     }

@@ -12,13 +12,13 @@ import jdk.incubator.vector.FloatVector;
 /** The depthwise kernel that takes taps as RUNS_OF_3. */
 final class DepthwiseRunsOf3 extends DepthwiseKernel {
   @Override
-  public void run(float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt) {
+  public void run(float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt, int shift) {
     if (KernelWarmUp.isEmpty(tileCount)) {
       return;
     }
     FloatVector c0 = FLOAT.cast(FloatVector.zero(FLOATS));
     for (int tile = 0; tile < tileCount; tile++) {
-      int start = tiles[2 * tile];
+      int start = tiles[2 * tile] + shift;
       FloatVector s0 = c0;
       FloatVector s1 = c0;
       FloatVector s2 = c0;
@@ -33,50 +33,50 @@ final class DepthwiseRunsOf3 extends DepthwiseKernel {
         FloatVector v2 = FLOAT.cast(FLOATS.fromArray(buffer, tap * (3 * LANES) + weightsAt + 2 * LANES));
         FloatVector v3 = FLOAT.cast(FLOATS.fromArray(buffer, at));
         s0 = v3.fma(v0, s0);
-        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(buffer, at + 8 * LANES));
+        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(buffer, at + 8 * (2 * LANES)));
         s6 = v4.fma(v2, s6);
-        FloatVector v5 = FLOAT.cast(FLOATS.fromArray(buffer, at + 7 * LANES));
+        FloatVector v5 = FLOAT.cast(FLOATS.fromArray(buffer, at + 7 * (2 * LANES)));
         s6 = v5.fma(v1, s6);
         s5 = v5.fma(v2, s5);
-        FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * LANES));
+        FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * (2 * LANES)));
         s6 = v6.fma(v0, s6);
         s5 = v6.fma(v1, s5);
         s4 = v6.fma(v2, s4);
-        FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * LANES));
+        FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * (2 * LANES)));
         s5 = v7.fma(v0, s5);
         s4 = v7.fma(v1, s4);
         s3 = v7.fma(v2, s3);
-        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * LANES));
+        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * (2 * LANES)));
         s4 = v8.fma(v0, s4);
         s3 = v8.fma(v1, s3);
         s2 = v8.fma(v2, s2);
-        FloatVector v9 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * LANES));
+        FloatVector v9 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * (2 * LANES)));
         s3 = v9.fma(v0, s3);
         s2 = v9.fma(v1, s2);
         s1 = v9.fma(v2, s1);
-        FloatVector v10 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * LANES));
+        FloatVector v10 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * (2 * LANES)));
         s2 = v10.fma(v0, s2);
         s1 = v10.fma(v1, s1);
         s0 = v10.fma(v2, s0);
-        FloatVector v11 = FLOAT.cast(FLOATS.fromArray(buffer, at + LANES));
+        FloatVector v11 = FLOAT.cast(FLOATS.fromArray(buffer, at + (2 * LANES)));
         s1 = v11.fma(v0, s1);
         s0 = v11.fma(v1, s0);
       }
-      int to = tiles[2 * tile + 1];
+      int to = tiles[2 * tile + 1] + shift;
       FLOAT.cast(s0).intoArray(buffer, to);
-      FLOAT.cast(s6).intoArray(buffer, to + 6 * LANES);
-      FLOAT.cast(s5).intoArray(buffer, to + 5 * LANES);
-      FLOAT.cast(s4).intoArray(buffer, to + 4 * LANES);
-      FLOAT.cast(s3).intoArray(buffer, to + 3 * LANES);
-      FLOAT.cast(s2).intoArray(buffer, to + 2 * LANES);
-      FLOAT.cast(s1).intoArray(buffer, to + LANES);
+      FLOAT.cast(s6).intoArray(buffer, to + 6 * (2 * LANES));
+      FLOAT.cast(s5).intoArray(buffer, to + 5 * (2 * LANES));
+      FLOAT.cast(s4).intoArray(buffer, to + 4 * (2 * LANES));
+      FLOAT.cast(s3).intoArray(buffer, to + 3 * (2 * LANES));
+      FLOAT.cast(s2).intoArray(buffer, to + 2 * (2 * LANES));
+      FLOAT.cast(s1).intoArray(buffer, to + (2 * LANES));
     }
   }
 
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.floats, s.zeros, n, s.zeros, n, 0);
+      run(s.floats, s.zeros, n, s.zeros, n, 0, 0);
     }
   }
 }

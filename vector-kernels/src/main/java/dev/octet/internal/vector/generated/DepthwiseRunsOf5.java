@@ -12,13 +12,13 @@ import jdk.incubator.vector.FloatVector;
 /** The depthwise kernel that takes taps as RUNS_OF_5. */
 final class DepthwiseRunsOf5 extends DepthwiseKernel {
   @Override
-  public void run(float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt) {
+  public void run(float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt, int shift) {
     if (KernelWarmUp.isEmpty(tileCount)) {
       return;
     }
     FloatVector c0 = FLOAT.cast(FloatVector.zero(FLOATS));
     for (int tile = 0; tile < tileCount; tile++) {
-      int start = tiles[2 * tile];
+      int start = tiles[2 * tile] + shift;
       FloatVector s0 = c0;
       FloatVector s1 = c0;
       FloatVector s2 = c0;
@@ -35,66 +35,66 @@ final class DepthwiseRunsOf5 extends DepthwiseKernel {
         FloatVector v4 = FLOAT.cast(FLOATS.fromArray(buffer, tap * (5 * LANES) + weightsAt + 4 * LANES));
         FloatVector v5 = FLOAT.cast(FLOATS.fromArray(buffer, at));
         s0 = v5.fma(v0, s0);
-        FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 10 * LANES));
+        FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 10 * (2 * LANES)));
         s6 = v6.fma(v4, s6);
-        FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + 9 * LANES));
+        FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + 9 * (2 * LANES)));
         s6 = v7.fma(v3, s6);
         s5 = v7.fma(v4, s5);
-        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(buffer, at + 8 * LANES));
+        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(buffer, at + 8 * (2 * LANES)));
         s6 = v8.fma(v2, s6);
         s5 = v8.fma(v3, s5);
         s4 = v8.fma(v4, s4);
-        FloatVector v9 = FLOAT.cast(FLOATS.fromArray(buffer, at + 7 * LANES));
+        FloatVector v9 = FLOAT.cast(FLOATS.fromArray(buffer, at + 7 * (2 * LANES)));
         s6 = v9.fma(v1, s6);
         s5 = v9.fma(v2, s5);
         s4 = v9.fma(v3, s4);
         s3 = v9.fma(v4, s3);
-        FloatVector v10 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * LANES));
+        FloatVector v10 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * (2 * LANES)));
         s6 = v10.fma(v0, s6);
         s5 = v10.fma(v1, s5);
         s4 = v10.fma(v2, s4);
         s3 = v10.fma(v3, s3);
         s2 = v10.fma(v4, s2);
-        FloatVector v11 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * LANES));
+        FloatVector v11 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * (2 * LANES)));
         s5 = v11.fma(v0, s5);
         s4 = v11.fma(v1, s4);
         s3 = v11.fma(v2, s3);
         s2 = v11.fma(v3, s2);
         s1 = v11.fma(v4, s1);
-        FloatVector v12 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * LANES));
+        FloatVector v12 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * (2 * LANES)));
         s4 = v12.fma(v0, s4);
         s3 = v12.fma(v1, s3);
         s2 = v12.fma(v2, s2);
         s1 = v12.fma(v3, s1);
         s0 = v12.fma(v4, s0);
-        FloatVector v13 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * LANES));
+        FloatVector v13 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * (2 * LANES)));
         s3 = v13.fma(v0, s3);
         s2 = v13.fma(v1, s2);
         s1 = v13.fma(v2, s1);
         s0 = v13.fma(v3, s0);
-        FloatVector v14 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * LANES));
+        FloatVector v14 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * (2 * LANES)));
         s2 = v14.fma(v0, s2);
         s1 = v14.fma(v1, s1);
         s0 = v14.fma(v2, s0);
-        FloatVector v15 = FLOAT.cast(FLOATS.fromArray(buffer, at + LANES));
+        FloatVector v15 = FLOAT.cast(FLOATS.fromArray(buffer, at + (2 * LANES)));
         s1 = v15.fma(v0, s1);
         s0 = v15.fma(v1, s0);
       }
-      int to = tiles[2 * tile + 1];
+      int to = tiles[2 * tile + 1] + shift;
       FLOAT.cast(s0).intoArray(buffer, to);
-      FLOAT.cast(s6).intoArray(buffer, to + 6 * LANES);
-      FLOAT.cast(s5).intoArray(buffer, to + 5 * LANES);
-      FLOAT.cast(s4).intoArray(buffer, to + 4 * LANES);
-      FLOAT.cast(s3).intoArray(buffer, to + 3 * LANES);
-      FLOAT.cast(s2).intoArray(buffer, to + 2 * LANES);
-      FLOAT.cast(s1).intoArray(buffer, to + LANES);
+      FLOAT.cast(s6).intoArray(buffer, to + 6 * (2 * LANES));
+      FLOAT.cast(s5).intoArray(buffer, to + 5 * (2 * LANES));
+      FLOAT.cast(s4).intoArray(buffer, to + 4 * (2 * LANES));
+      FLOAT.cast(s3).intoArray(buffer, to + 3 * (2 * LANES));
+      FLOAT.cast(s2).intoArray(buffer, to + 2 * (2 * LANES));
+      FLOAT.cast(s1).intoArray(buffer, to + (2 * LANES));
     }
   }
 
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.floats, s.zeros, n, s.zeros, n, 0);
+      run(s.floats, s.zeros, n, s.zeros, n, 0, 0);
     }
   }
 }

@@ -12,13 +12,13 @@ import jdk.incubator.vector.FloatVector;
 /** The depthwise kernel that takes taps as SINGLE. */
 final class DepthwiseSingle extends DepthwiseKernel {
   @Override
-  public void run(float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt) {
+  public void run(float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt, int shift) {
     if (KernelWarmUp.isEmpty(tileCount)) {
       return;
     }
     FloatVector c0 = FLOAT.cast(FloatVector.zero(FLOATS));
     for (int tile = 0; tile < tileCount; tile++) {
-      int start = tiles[2 * tile];
+      int start = tiles[2 * tile] + shift;
       FloatVector s0 = c0;
       FloatVector s1 = c0;
       FloatVector s2 = c0;
@@ -31,34 +31,34 @@ final class DepthwiseSingle extends DepthwiseKernel {
         FloatVector v0 = FLOAT.cast(FLOATS.fromArray(buffer, tap * (1 * LANES) + weightsAt));
         FloatVector v1 = FLOAT.cast(FLOATS.fromArray(buffer, at));
         s0 = v1.fma(v0, s0);
-        FloatVector v2 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * LANES));
+        FloatVector v2 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * (2 * LANES)));
         s6 = v2.fma(v0, s6);
-        FloatVector v3 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * LANES));
+        FloatVector v3 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * (2 * LANES)));
         s5 = v3.fma(v0, s5);
-        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * LANES));
+        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * (2 * LANES)));
         s4 = v4.fma(v0, s4);
-        FloatVector v5 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * LANES));
+        FloatVector v5 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * (2 * LANES)));
         s3 = v5.fma(v0, s3);
-        FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * LANES));
+        FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * (2 * LANES)));
         s2 = v6.fma(v0, s2);
-        FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + LANES));
+        FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + (2 * LANES)));
         s1 = v7.fma(v0, s1);
       }
-      int to = tiles[2 * tile + 1];
+      int to = tiles[2 * tile + 1] + shift;
       FLOAT.cast(s0).intoArray(buffer, to);
-      FLOAT.cast(s6).intoArray(buffer, to + 6 * LANES);
-      FLOAT.cast(s5).intoArray(buffer, to + 5 * LANES);
-      FLOAT.cast(s4).intoArray(buffer, to + 4 * LANES);
-      FLOAT.cast(s3).intoArray(buffer, to + 3 * LANES);
-      FLOAT.cast(s2).intoArray(buffer, to + 2 * LANES);
-      FLOAT.cast(s1).intoArray(buffer, to + LANES);
+      FLOAT.cast(s6).intoArray(buffer, to + 6 * (2 * LANES));
+      FLOAT.cast(s5).intoArray(buffer, to + 5 * (2 * LANES));
+      FLOAT.cast(s4).intoArray(buffer, to + 4 * (2 * LANES));
+      FLOAT.cast(s3).intoArray(buffer, to + 3 * (2 * LANES));
+      FLOAT.cast(s2).intoArray(buffer, to + 2 * (2 * LANES));
+      FLOAT.cast(s1).intoArray(buffer, to + (2 * LANES));
     }
   }
 
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.floats, s.zeros, n, s.zeros, n, 0);
+      run(s.floats, s.zeros, n, s.zeros, n, 0, 0);
     }
   }
 }

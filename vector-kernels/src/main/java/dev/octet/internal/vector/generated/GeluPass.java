@@ -24,6 +24,10 @@ final class GeluPass extends PassKernel {
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
+    if (count > LANES) {
+      run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray,
+          otherAt + LANES, otherStep, outArray, outAt + LANES, outStep);
+    }
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -85,7 +89,8 @@ final class GeluPass extends PassKernel {
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.floats, LANES, 0);
+      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.floats, 2 * LANES, 0);
+      run(s.pass, 0, 2 * LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.floats, 2 * LANES, 0);
     }
   }
 }

@@ -86,8 +86,10 @@ public final class GeneratedKernels {
 
   public static CopyKernel copy(String key) {
     return switch (key) {
-      case "byte[]" -> new CopyBytes();
-      case "float[]" -> new CopyFloats();
+      case "byte[1]" -> new CopyBytes();
+      case "byte[2]" -> new CopyBytesInPairs();
+      case "float[1]" -> new CopyFloats();
+      case "float[2]" -> new CopyFloatsInPairs();
       default -> throw new IllegalArgumentException(key);
     };
   }
@@ -120,7 +122,7 @@ public final class GeneratedKernels {
 
   public static List<MicroKernel> group(KernelGroup key, boolean has32Registers) {
     return switch (key) {
-      case INTEGER_GEMM -> List.of(new CopyBytes(), new ClearInts(), new ToIntsPass());
+      case INTEGER_GEMM -> List.of(new CopyBytes(), new CopyBytesInPairs(), new ClearInts(), new ToIntsPass());
       case INTEGER_TUNING -> has32Registers
           ? List.of(new Doubles6x4In32(), new Doubles6x2In32(), new Doubles4x2In32(), new Int16Sums8x2In32(), new Int16Sums4x2In32(), new ClearDoubles())
           : List.of(new Doubles6x2In16(), new Doubles4x2In16(), new Int16Sums4x2In16(), new ClearDoubles());
@@ -134,8 +136,8 @@ public final class GeneratedKernels {
       case CHAINS -> List.of(new DequantizePass(), new AffinePass(), new QuantizePass(), new QuantizeByReciprocalPass(), new ClampPass(), new RectifyPass(), new AddPass(), new SubtractPass(), new MultiplyPass(), new DividePass(), new PreluPass(), new LeakyReluPass(), new HardSwishPass(), new SiluPass());
       case INTEGER_WINOGRAD -> List.of();
       case FLOAT_GEMM -> has32Registers
-          ? List.of(new Floats6x4In32(), new Floats2x4In32(), new Floats8x3In32(), new Floats12x2In32(), new Floats12x1In32(), new CopyFloats(), new ClearFloats())
-          : List.of(new Floats4x2In16(), new Floats8x1In16(), new CopyFloats(), new ClearFloats());
+          ? List.of(new Floats6x4In32(), new Floats2x4In32(), new Floats8x3In32(), new Floats12x2In32(), new Floats12x1In32(), new CopyFloats(), new CopyFloatsInPairs(), new ClearFloats())
+          : List.of(new Floats4x2In16(), new Floats8x1In16(), new CopyFloats(), new CopyFloatsInPairs(), new ClearFloats());
       case FLOAT_TUNING -> has32Registers
           ? List.of()
           : List.of(new Floats6x2In16());

@@ -27,6 +27,10 @@ final class QuantizePass extends PassKernel {
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
+    if (count > LANES) {
+      run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray,
+          otherAt + LANES, otherStep, outArray, outAt + LANES, outStep);
+    }
     float[] in = (float[]) inArray;
     byte[] out = (byte[]) outArray;
     int from = inAt;
@@ -63,7 +67,8 @@ final class QuantizePass extends PassKernel {
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.bytes, LANES, 0);
+      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.bytes, 2 * LANES, 0);
+      run(s.pass, 0, 2 * LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.bytes, 2 * LANES, 0);
     }
   }
 }

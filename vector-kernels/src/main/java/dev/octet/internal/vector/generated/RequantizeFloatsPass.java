@@ -27,6 +27,7 @@ final class RequantizeFloatsPass extends PassKernel {
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
+    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     byte[] out = (byte[]) outArray;
     int from = inAt;
@@ -39,26 +40,73 @@ final class RequantizeFloatsPass extends PassKernel {
     IntVector c5 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
     IntVector c6 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
     IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
-    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-      IntVector v1 = c0.and(c1);
-      FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
-      FloatVector v3 = v0.add(v2);
-      IntVector v4 = c0.and(c2);
-      FloatVector v5 = FLOAT.cast(INT.cast(v4).convert(VectorOperators.I2F, 0));
-      FloatVector v6 = FLOAT.cast(v3).add(v5);
-      FloatVector v7 = FLOAT.cast(v6).mul(c3);
-      FloatVector v8 = FLOAT.cast(v7).add(c4);
-      IntVector v9 = INT.cast(FLOAT.cast(v8).reinterpretAsInts());
-      IntVector v10 = v9.add(c5);
-      IntVector v11 = INT.cast(v10).max(c6);
-      IntVector v12 = INT.cast(v11).min(c7);
-      if (LANES == Integer.BYTES) {
-        int word = INT.cast(INT.cast(INT.cast(v12).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-            .reduceLanes(VectorOperators.ADD);
-        WORDS.set(out, to, word);
-      } else {
-        FEW.cast(INT.cast(v12).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
+    IntVector c8 = INT.cast(INTS.fromArray(pass.biases, second));
+    FloatVector c9 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, second));
+    if (count > LANES) {
+      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+        IntVector v1 = c0.and(c1);
+        FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
+        FloatVector v3 = v0.add(v2);
+        IntVector v4 = c0.and(c2);
+        FloatVector v5 = FLOAT.cast(INT.cast(v4).convert(VectorOperators.I2F, 0));
+        FloatVector v6 = FLOAT.cast(v3).add(v5);
+        FloatVector v7 = FLOAT.cast(v6).mul(c3);
+        FloatVector v8 = FLOAT.cast(v7).add(c4);
+        IntVector v9 = INT.cast(FLOAT.cast(v8).reinterpretAsInts());
+        IntVector v10 = v9.add(c5);
+        IntVector v11 = INT.cast(v10).max(c6);
+        IntVector v12 = INT.cast(v11).min(c7);
+        FloatVector v13 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+        IntVector v14 = c8.and(c1);
+        FloatVector v15 = FLOAT.cast(INT.cast(v14).convert(VectorOperators.I2F, 0));
+        FloatVector v16 = v13.add(v15);
+        IntVector v17 = c8.and(c2);
+        FloatVector v18 = FLOAT.cast(INT.cast(v17).convert(VectorOperators.I2F, 0));
+        FloatVector v19 = FLOAT.cast(v16).add(v18);
+        FloatVector v20 = FLOAT.cast(v19).mul(c9);
+        FloatVector v21 = FLOAT.cast(v20).add(c4);
+        IntVector v22 = INT.cast(FLOAT.cast(v21).reinterpretAsInts());
+        IntVector v23 = v22.add(c5);
+        IntVector v24 = INT.cast(v23).max(c6);
+        IntVector v25 = INT.cast(v24).min(c7);
+        if (LANES == Integer.BYTES) {
+          int word = INT.cast(INT.cast(INT.cast(v12).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+              .reduceLanes(VectorOperators.ADD);
+          WORDS.set(out, to, word);
+        } else {
+          FEW.cast(INT.cast(v12).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
+        }
+        if (LANES == Integer.BYTES) {
+          int word = INT.cast(INT.cast(INT.cast(v25).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+              .reduceLanes(VectorOperators.ADD);
+          WORDS.set(out, to + LANES, word);
+        } else {
+          FEW.cast(INT.cast(v25).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to + LANES);
+        }
+      }
+    } else {
+      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+        FloatVector v26 = FLOAT.cast(FLOATS.fromArray(in, from));
+        IntVector v27 = c0.and(c1);
+        FloatVector v28 = FLOAT.cast(INT.cast(v27).convert(VectorOperators.I2F, 0));
+        FloatVector v29 = v26.add(v28);
+        IntVector v30 = c0.and(c2);
+        FloatVector v31 = FLOAT.cast(INT.cast(v30).convert(VectorOperators.I2F, 0));
+        FloatVector v32 = FLOAT.cast(v29).add(v31);
+        FloatVector v33 = FLOAT.cast(v32).mul(c3);
+        FloatVector v34 = FLOAT.cast(v33).add(c4);
+        IntVector v35 = INT.cast(FLOAT.cast(v34).reinterpretAsInts());
+        IntVector v36 = v35.add(c5);
+        IntVector v37 = INT.cast(v36).max(c6);
+        IntVector v38 = INT.cast(v37).min(c7);
+        if (LANES == Integer.BYTES) {
+          int word = INT.cast(INT.cast(INT.cast(v38).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+              .reduceLanes(VectorOperators.ADD);
+          WORDS.set(out, to, word);
+        } else {
+          FEW.cast(INT.cast(v38).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
+        }
       }
     }
   }
@@ -66,7 +114,8 @@ final class RequantizeFloatsPass extends PassKernel {
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.bytes, LANES, 0);
+      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.bytes, 2 * LANES, 0);
+      run(s.pass, 0, 2 * LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.bytes, 2 * LANES, 0);
     }
   }
 }

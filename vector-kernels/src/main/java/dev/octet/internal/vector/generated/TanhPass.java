@@ -22,6 +22,10 @@ final class TanhPass extends PassKernel {
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
+    if (count > LANES) {
+      run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray,
+          otherAt + LANES, otherStep, outArray, outAt + LANES, outStep);
+    }
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -72,7 +76,8 @@ final class TanhPass extends PassKernel {
   @Override
   public void warmUp(SampleOperands s, int[] trips) {
     for (int n : trips) {
-      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.floats, LANES, 0);
+      run(s.pass, 0, LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.floats, 2 * LANES, 0);
+      run(s.pass, 0, 2 * LANES, n * n, s.floats, 0, 0, s.floats, 0, 0, s.floats, 2 * LANES, 0);
     }
   }
 }

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The kernel that copies a rectangle of floats, or widens one of bytes. */
-record CopyTemplate(boolean fromBytes) implements Template {
+record CopyTemplate(boolean fromBytes, int vectors) implements Template {
   @Override
   public String name() {
-    return fromBytes ? "CopyBytes" : "CopyFloats";
+    return (fromBytes ? "CopyBytes" : "CopyFloats") + (vectors == 2 ? "InPairs" : "");
   }
 
   @Override
@@ -26,7 +26,7 @@ record CopyTemplate(boolean fromBytes) implements Template {
 
   @Override
   public String key() {
-    return fromBytes ? "\"byte[]\"" : "\"float[]\"";
+    return "\"%s[%s]\"".formatted(fromBytes ? "byte" : "float", vectors);
   }
 
   @Override
@@ -37,7 +37,7 @@ record CopyTemplate(boolean fromBytes) implements Template {
 
   @Override
   public List<String> warmUpArguments() {
-    return Stream.of("LANES", "FloatTiles.LEFT_PITCH", "0")
+    return Stream.of("2 * LANES", "FloatTiles.LEFT_PITCH", "0")
         .map(
             step ->
                 (fromBytes ? "s.bytes" : "s.floats")
@@ -51,8 +51,8 @@ record CopyTemplate(boolean fromBytes) implements Template {
     Code code = new Code("lines");
     code.first("%1$s in = (%1$s) source;", fromBytes ? "byte[]" : "float[]");
     // A constant step takes the range check, and most of the counting, out of the loop.
-    code.open("if (outStep == LANES)");
-    rectangle(code, "i * LANES + to");
+    code.open("if (outStep == 2 * LANES)");
+    rectangle(code, "i * (2 * LANES) + to");
     code.otherwise();
     code.open("if (outStep == FloatTiles.LEFT_PITCH)");
     rectangle(code, "i * FloatTiles.LEFT_PITCH + to");
@@ -68,11 +68,14 @@ record CopyTemplate(boolean fromBytes) implements Template {
     code.line("int from = inAt + line * inLine;");
     code.line("int to = outAt + line * outLine;");
     code.open("for (int i = 0; i < count; i++, from += inStep)");
-    Value value =
-        fromBytes
-            ? code.loadBytes("in", "from").op("and", "mask").sub("zeroPoint").toFloats()
-            : code.load(Element.FLOAT, "in", "from");
-    value.store("out", target);
+    for (int v = 0; v < vectors; v++) {
+      String source = Code.plus("from", v, "LANES");
+      Value value =
+          fromBytes
+              ? code.loadBytes("in", source).op("and", "mask").sub("zeroPoint").toFloats()
+              : code.load(Element.FLOAT, "in", source);
+      value.store("out", Code.plus(target, v, "LANES"));
+    }
     code.close();
     code.close();
   }

@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 
 /** A depthwise kernel, with an accumulator for each of a tile's pixels. */
 record DepthwiseTemplate(Taps taps) implements Template {
+  private static final String PIXEL = "(2 * LANES)";
+
   @Override
   public String name() {
     return "Depthwise" + Generator.camelCase(taps);
@@ -32,20 +34,20 @@ record DepthwiseTemplate(Taps taps) implements Template {
 
   @Override
   public String parameters() {
-    return "float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt";
+    return "float[] buffer, int[] tiles, int tileCount, int[] offsets, int offsetCount, int weightsAt, int shift";
   }
 
   @Override
   public List<String> warmUpArguments() {
     return List.of(
-        "s.floats, s.zeros, n, s.zeros, " + (taps == Taps.IN_FOURS ? "3 * n + 2" : "n") + ", 0");
+        "s.floats, s.zeros, n, s.zeros, " + (taps == Taps.IN_FOURS ? "3 * n + 2" : "n") + ", 0, 0");
   }
 
   @Override
   public Code body() {
     Code code = new Code("tileCount");
     code.open("for (int tile = 0; tile < tileCount; tile++)");
-    code.line("int start = tiles[2 * tile];");
+    code.line("int start = tiles[2 * tile] + shift;");
     List<Value> sums =
         IntStream.range(0, taps.pixels)
             .mapToObj(i -> code.accumulator(Element.FLOAT, "s" + i))
@@ -63,9 +65,9 @@ record DepthwiseTemplate(Taps taps) implements Template {
       addRun(code, sums);
       code.close();
     }
-    code.line("int to = tiles[2 * tile + 1];");
+    code.line("int to = tiles[2 * tile + 1] + shift;");
     outermostFirst(taps.pixels)
-        .forEach(i -> sums.get(i).store("buffer", Code.plus("to", i, "LANES")));
+        .forEach(i -> sums.get(i).store("buffer", Code.plus("to", i, PIXEL)));
     code.close();
     return code;
   }
@@ -83,7 +85,7 @@ record DepthwiseTemplate(Taps taps) implements Template {
     outermostFirst(taps.pixels + taps.run - 1)
         .forEach(
             pixel -> {
-              Value value = code.load(Element.FLOAT, "buffer", Code.plus("at", pixel, "LANES"));
+              Value value = code.load(Element.FLOAT, "buffer", Code.plus("at", pixel, PIXEL));
               for (int tap = Math.max(0, pixel - taps.pixels + 1);
                   tap < Math.min(taps.run, pixel + 1);
                   tap++) {
@@ -102,12 +104,12 @@ record DepthwiseTemplate(Taps taps) implements Template {
         .forEach(
             pixel -> {
               Value partial =
-                  code.load(Element.FLOAT, "buffer", Code.plus("at0", pixel, "LANES"))
+                  code.load(Element.FLOAT, "buffer", Code.plus("at0", pixel, PIXEL))
                       .mul(weights.get(0));
               for (int i = 1; i < group; i++) {
                 partial =
                     partial.add(
-                        code.load(Element.FLOAT, "buffer", Code.plus("at" + i, pixel, "LANES"))
+                        code.load(Element.FLOAT, "buffer", Code.plus("at" + i, pixel, PIXEL))
                             .mul(weights.get(i)));
               }
               sums.get(pixel).become(partial, "add", sums.get(pixel));

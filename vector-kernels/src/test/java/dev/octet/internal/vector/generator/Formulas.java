@@ -12,19 +12,21 @@ import java.util.regex.Pattern;
  * Each {@link Formula} as vector operations. Limits are taken on the bits as ints wherever that
  * gives the same result, since Java's minimum and maximum of floats, and a blend, take several
  * instructions.
+ *
+ * @param column names the vector's first column
  */
-record Formulas(Code code) {
+record Formulas(Code code, String column) {
   private static final String BASE = "Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT";
 
   Value apply(Formula formula, Value x, Value other) {
     return switch (formula) {
       case REQUANTIZE -> round(scaled(x, true));
       case REQUANTIZE_FLOATS -> round(scaled(x, false));
-      case ROUND_TRIP -> dequantize(round(scaled(x, true)), BASE + " + ");
-      case ROUND_TRIP_FLOATS -> dequantize(round(scaled(x, false)), BASE + " + ");
+      case ROUND_TRIP -> dequantize(steps(round(scaled(x, true))));
+      case ROUND_TRIP_FLOATS -> dequantize(steps(round(scaled(x, false))));
       case RESCALE -> shifted(scaled(x, true));
       case RESCALE_FLOATS -> shifted(scaled(x, false));
-      case DEQUANTIZE -> dequantize(x.op("and", "pass.mask"), "");
+      case DEQUANTIZE -> dequantize(x.op("and", "pass.mask").sub("pass.inputZeroPoint").toFloats());
       case AFFINE -> affine(x);
       case QUANTIZE -> round(affine(x).op("div", "pass.scale"));
       case QUANTIZE_BY_RECIPROCAL -> round(quotient(affine(x)));
@@ -55,31 +57,31 @@ record Formulas(Code code) {
     };
   }
 
-  private Value column(String field) {
+  private Value perColumn(String field) {
     // The JIT always inlines an accessor. Any other call would spill every vector loaded so far.
     return code.loadFirst(
         FLOAT,
         "pass.%s.values()".formatted(field),
-        "pass.%1$s.offset() + (column & pass.%1$s.mask())".formatted(field));
+        "pass.%1$s.offset() + (%2$s & pass.%1$s.mask())".formatted(field, column));
   }
 
   private Value shifted(Value x) {
-    return x.add(column("addend"));
+    return x.add(perColumn("addend"));
   }
 
   private Value affine(Value x) {
-    return shifted(x.mul(column("factor"))).mul(column("lastFactor"));
+    return shifted(x.mul(perColumn("factor"))).mul(perColumn("lastFactor"));
   }
 
   private Value scaled(Value sum, boolean isInt) {
-    Value bias = code.loadFirst(INT, "pass.biases", "column");
+    Value bias = code.loadFirst(INT, "pass.biases", column);
     // Floats hold a bias without its last seven bits, and the sum with them, so only the total
     // rounds.
     Value biased =
         isInt
             ? sum.add(bias).toFloats()
             : sum.add(bias.op("and", "0x7F").toFloats()).add(bias.op("and", "~0x7F").toFloats());
-    return biased.mul(code.loadFirst(FLOAT, "pass.multipliers", "column"));
+    return biased.mul(code.loadFirst(FLOAT, "pass.multipliers", column));
   }
 
   /** Returns the level plus a base whose low byte is zero. */
@@ -98,9 +100,15 @@ record Formulas(Code code) {
     return estimate.fma("-pass.scale", x).fma("pass.alpha", estimate);
   }
 
-  private Value dequantize(Value level, String base) {
-    return shifted(
-        level.sub(base + "pass.inputZeroPoint").toFloats().mul("pass.scale").mul(column("factor")));
+  /** Read as a float, what {@link #round} gives counts in twos. */
+  private static Value steps(Value level) {
+    return level
+        .as(FLOAT)
+        .fma("0.5f", "Float.intBitsToFloat(" + BASE + " + pass.inputZeroPoint) * -0.5f");
+  }
+
+  private Value dequantize(Value steps) {
+    return shifted(steps.mul("pass.scale").mul(perColumn("factor")));
   }
 
   /** One rounder reaches only 2^22, so a coarser one first takes out the multiples of 256. */

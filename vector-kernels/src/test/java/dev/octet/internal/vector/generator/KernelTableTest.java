@@ -61,7 +61,7 @@ class KernelTableTest {
       } else if (template instanceof DepthwiseTemplate depthwise) {
         depthwise(depthwise.taps(), kernels, random);
       } else if (template instanceof CopyTemplate copy) {
-        copy(copy.fromBytes(), kernels, random);
+        copy(copy, kernels, random);
       } else if (template instanceof FieldTemplate fields) {
         fields(fields.kind(), kernels, random);
       } else {
@@ -80,7 +80,7 @@ class KernelTableTest {
   }
 
   private static Object array(String type, Formula formula, Random random) {
-    int count = ROWS * (LANES + 3);
+    int count = ROWS * (2 * LANES + 3);
     boolean areSums = formula == Formula.TO_INTS || formula.name().endsWith("_FLOATS");
     return switch (type) {
       case "byte" -> Values.bytes(random, count);
@@ -98,11 +98,11 @@ class KernelTableTest {
     ByteScale scale = Values.scale(random);
     Pass pass = new Pass(formula);
     pass.biases =
-        random.ints(2L * LANES).map(bias -> bias >> random.nextInt(1, Integer.SIZE)).toArray();
-    pass.multipliers = Values.floats(random, 2 * LANES, 20);
+        random.ints(3L * LANES).map(bias -> bias >> random.nextInt(1, Integer.SIZE)).toArray();
+    pass.multipliers = Values.floats(random, 3 * LANES, 20);
     if (random.nextBoolean()) {
-      pass.factor = PerColumn.of(Values.floats(random, 2 * LANES, 20), 1);
-      pass.addend = PerColumn.of(Values.floats(random, 2 * LANES, 20), 0);
+      pass.factor = PerColumn.of(Values.floats(random, 3 * LANES, 20), 1);
+      pass.addend = PerColumn.of(Values.floats(random, 3 * LANES, 20), 0);
       pass.lastFactor = PerColumn.all(0.25f);
     }
     pass.scale = Math.max(scale.scale(), 1e-3f);
@@ -122,14 +122,16 @@ class KernelTableTest {
       IntStream.range(0, starts.length)
           .forEach(i -> starts[i] = FloatFunctions.erfStart(starts[i]));
     }
-    List<Object> results = new ArrayList<>();
-    for (MicroKernels each : List.of(kernels, PORTABLE)) {
-      Object out = array(template.out(), formula, new Random(0));
-      each.pass(formula)
-          .run(pass, 2, LANES, ROWS, in, 1, LANES + 2, other, 2, LANES, out, 1, LANES + 1);
-      results.add(out);
+    for (int count : new int[] {LANES, 2 * LANES}) {
+      List<Object> results = new ArrayList<>();
+      for (MicroKernels each : List.of(kernels, PORTABLE)) {
+        Object out = array(template.out(), formula, new Random(0));
+        each.pass(formula)
+            .run(pass, 2, count, ROWS, in, 1, count + 2, other, 2, count, out, 1, count + 1);
+        results.add(out);
+      }
+      Values.assertSame(results.get(0), results.get(1), formula + " on " + count);
     }
-    Values.assertSame(results.get(0), results.get(1), formula.name());
   }
 
   private static void gemm(GemmTemplate template, MicroKernels kernels, Random random) {
@@ -225,28 +227,29 @@ class KernelTableTest {
             : 1 + random.nextInt(4);
     float[] actual =
         taps == DepthwiseKernel.Taps.IN_FOURS
-            ? Values.floats(random, 90 * LANES, 200)
-            : Values.wholeFloats(random, 90 * LANES, 255);
+            ? Values.floats(random, 120 * LANES, 200)
+            : Values.wholeFloats(random, 120 * LANES, 255);
     float[] expected = actual.clone();
     int[] offsets = random.ints(count, 0, 20 * LANES).toArray();
     int[] single =
         IntStream.range(0, count * taps.run)
-            .map(tap -> offsets[tap / taps.run] + tap % taps.run * LANES)
+            .map(tap -> offsets[tap / taps.run] + tap % taps.run * 2 * LANES)
             .toArray();
-    int[] tiles = {1, 70 * LANES, 5 * LANES, 80 * LANES};
-    kernels.depthwise(taps).run(actual, tiles, 2, offsets, count, 40 * LANES);
-    PORTABLE.depthwise(taps).run(expected, tiles, 2, single, single.length, 40 * LANES);
+    int[] tiles = {1, 80 * LANES, 5 * LANES, 100 * LANES};
+    kernels.depthwise(taps).run(actual, tiles, 2, offsets, count, 50 * LANES, LANES);
+    PORTABLE.depthwise(taps).run(expected, tiles, 2, single, single.length, 50 * LANES, LANES);
     Values.assertSame(actual, expected, taps.name());
   }
 
-  private static void copy(boolean fromBytes, MicroKernels kernels, Random random) {
+  private static void copy(CopyTemplate template, MicroKernels kernels, Random random) {
+    boolean fromBytes = template.fromBytes();
     Object in = fromBytes ? Values.bytes(random, 20 * LANES) : Values.floats(random, 20 * LANES, 6);
     ByteScale scale = Values.scale(random);
-    for (int step : new int[] {LANES, FloatTiles.LEFT_PITCH, LANES + 1}) {
+    for (int step : new int[] {2 * LANES, FloatTiles.LEFT_PITCH, 2 * LANES + 1}) {
       List<float[]> results = List.of(new float[8 * step], new float[8 * step]);
       for (int i = 0; i < 2; i++) {
         (i == 0 ? kernels : PORTABLE)
-            .copy(fromBytes)
+            .copy(fromBytes, template.vectors())
             .run(
                 in,
                 1,

@@ -5,15 +5,33 @@ import dev.octet.internal.kernel.micro.MicroKernel;
 import dev.octet.internal.kernel.micro.PassKernel;
 import dev.octet.internal.vector.generator.Code.Element;
 import dev.octet.internal.vector.generator.Code.Value;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * A pass: one loop down the rows, around a {@link Formula} from {@link Formulas}.
+ * A pass: a loop down the rows, around a {@link Formula} from {@link Formulas}. Two vectors side by
+ * side share the counting and addressing, which are half of a short formula's instructions.
  *
  * @param in the element type of each array: {@code byte}, {@code int} or {@code float}
  * @param other empty if the formula has one operand
  */
 record PassTemplate(Formula formula, String in, String other, String out) implements Template {
+  /** These take one vector after the other. Beside their arithmetic, the counting costs little. */
+  private static final Set<Formula> LONG =
+      EnumSet.of(
+          Formula.QUANTIZE,
+          Formula.DIVIDE,
+          Formula.PRELU,
+          Formula.SILU,
+          Formula.SIGMOID,
+          Formula.TANH,
+          Formula.ERF_START,
+          Formula.ERF,
+          Formula.GELU);
+
   @Override
   public String name() {
     return Generator.camelCase(formula) + "Pass";
@@ -42,14 +60,26 @@ record PassTemplate(Formula formula, String in, String other, String out) implem
 
   @Override
   public List<String> warmUpArguments() {
-    return List.of(
-        "s.pass, 0, LANES, n * n, s.%ss, 0, 0, s.%ss, 0, 0, s.%ss, LANES, 0"
-            .formatted(in, other.isEmpty() ? in : other, out));
+    return Stream.of("LANES", "2 * LANES")
+        .map(
+            count ->
+                "s.pass, 0, %s, n * n, s.%ss, 0, 0, s.%ss, 0, 0, s.%ss, 2 * LANES, 0"
+                    .formatted(count, in, other.isEmpty() ? in : other, out))
+        .toList();
   }
 
   @Override
   public Code body() {
     Code code = new Code("rows");
+    if (LONG.contains(formula)) {
+      code.first("if (count > LANES) {");
+      code.first(
+          "  run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray,");
+      code.first("      otherAt + LANES, otherStep, outArray, outAt + LANES, outStep);");
+      code.first("}");
+    } else {
+      code.first("int second = count > LANES ? column + LANES : column;");
+    }
     code.first("%1$s[] in = (%1$s[]) inArray;", in);
     code.first("%1$s[] out = (%1$s[]) outArray;", out);
     code.first("int from = inAt;");
@@ -58,20 +88,38 @@ record PassTemplate(Formula formula, String in, String other, String out) implem
       code.first("%1$s[] other = (%1$s[]) otherArray;", other);
       code.first("int beside = otherAt;");
     }
+    if (LONG.contains(formula)) {
+      loop(code, "column");
+      return code;
+    }
+    code.open("if (count > LANES)");
+    loop(code, "column", "second");
+    code.otherwise();
+    loop(code, "column");
+    code.close();
+    return code;
+  }
+
+  /** Takes the first column of each vector in a row. */
+  private void loop(Code code, String... columns) {
     code.open(
         "for (int left = rows; left > 0; left--, from += inStep, to += outStep%s)",
         other.isEmpty() ? "" : ", beside += otherStep");
-    Value x = load(code, in, "in", "from");
-    Value result =
-        new Formulas(code)
-            .apply(formula, x, other.isEmpty() ? x : load(code, other, "other", "beside"));
-    if (out.equals("byte")) {
-      result.storeBytes("out", "to");
-    } else {
-      result.store("out", "to");
+    List<Value> results = new ArrayList<>();
+    for (int i = 0; i < columns.length; i++) {
+      Value x = load(code, in, "in", Code.plus("from", i, "LANES"));
+      Value operand =
+          other.isEmpty() ? x : load(code, other, "other", Code.plus("beside", i, "LANES"));
+      results.add(new Formulas(code, columns[i]).apply(formula, x, operand));
+    }
+    for (int i = 0; i < columns.length; i++) {
+      if (out.equals("byte")) {
+        results.get(i).storeBytes("out", Code.plus("to", i, "LANES"));
+      } else {
+        results.get(i).store("out", Code.plus("to", i, "LANES"));
+      }
     }
     code.close();
-    return code;
   }
 
   private static Value load(Code code, String type, String array, String index) {

@@ -48,7 +48,11 @@ final class GemmConvolution implements Convolution {
     lastGroup = filters.groups() - merged;
     channels = merged * filters.groupChannels();
     int taps = filters.taps();
-    gathers = taps > 1 && channels < LEAST_DIRECT_CHANNELS;
+    // A single vector of filters is multiplied in floats, whose widening gathers whole groups
+    // itself.
+    boolean isGatheredAnyway =
+        channels % Int8GemmKernels.GROUP == 0 && 2 * merged * groupOutputs <= width;
+    gathers = taps > 1 && channels < LEAST_DIRECT_CHANNELS && !isGatheredAnyway;
     groups = new PackedWeights[Partition.ceilDiv(filters.groups(), merged)];
     for (int group = 0; group < groups.length; group++) {
       WeightMatrix matrix = arrange(filters, Math.min(group * merged, lastGroup), merged);

@@ -156,12 +156,14 @@ final class WinogradConvolution implements Convolution {
     private void spread(int cell, int count, Buffers buffers, int offset) {
       int start = rows.start(cell / across * 4 * across + cell % across * 2);
       float[] lines = buffers.lines.array();
+      int copied = Math.min(GROUP, 2 * kernels.lanes());
       for (int next = 0; next < channels; next += GROUP) {
         // A last group overlaps the one before it.
         int channel = Math.min(next, channels - GROUP);
-        for (int lane = 0; lane < GROUP; lane += kernels.lanes()) {
+        for (int lane = 0; lane < GROUP; lane += copied) {
           Copies.rectangle(
               kernels,
+              copied / kernels.lanes(),
               rows.data(),
               rows.scale(),
               start + channel + lane,

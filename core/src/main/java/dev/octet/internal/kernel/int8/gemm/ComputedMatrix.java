@@ -21,6 +21,7 @@ public record ComputedMatrix(
     int column = Block.trueColumn(vector * kernels.lanes(), width, kernels.lanes());
     Copies.rectangle(
         kernels,
+        1,
         data,
         scale,
         offset + firstRow * width + column,

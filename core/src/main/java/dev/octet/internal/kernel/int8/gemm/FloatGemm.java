@@ -111,19 +111,17 @@ record FloatGemm(Workspace space, Rows rows, Panels panels, int channels, long g
         for (int channel = 0, count; channel < padded; channel += count) {
           int k = PackedWeights.row(channels, tap, channel);
           count = Math.min(padded - channel, MOST_DEPTH - k % MOST_DEPTH);
-          Copies.rectangle(
+          Copies.lines(
               space.kernels,
               rows.data(),
               rows.scale(),
               starts[row] + rows.taps()[tap] + channel,
               step,
-              lanes,
               end - row,
               count / lanes,
               left,
               gemm.leftAt(k) + row * LEFT_PITCH,
-              LEFT_PITCH,
-              lanes);
+              LEFT_PITCH);
         }
       }
     }

@@ -42,11 +42,12 @@ public record Rows(
   /** Writes where each of a range of rows starts. */
   public void locate(int first, int count, int[] starts) {
     int inner = extents.length - 1;
+    int step = steps[inner];
     int done = 0;
     while (done < count) {
       int start = start(first + done);
       int end = Math.min(count, done + extents[inner] - (first + done) % extents[inner]);
-      for (; done < end; done++, start += steps[inner]) {
+      for (; done < end; done++, start += step) {
         starts[done] = start;
       }
     }
