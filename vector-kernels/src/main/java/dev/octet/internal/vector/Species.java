@@ -97,6 +97,11 @@ public final class Species {
 
   private Species() {}
 
+  /** Returns the part of {@code n} ints or floats that whole vectors cover. */
+  public static int whole(int n) {
+    return n & -LANES;
+  }
+
   private static IntVector ints(IntUnaryOperator ofLane) {
     int[] values = new int[LANES];
     Arrays.setAll(values, ofLane);

@@ -11,6 +11,8 @@ public final class SoftmaxRows {
   private static final int KEEP_SUBNORMALS = -100;
   private static final int HALF = 8;
   private static final int TOGETHER = 8;
+  private static final int SHORT_ROW = 32;
+  private static final RowKernels PLAIN = new PortableRows();
   private static final ThreadLocal<float[]> LANE_SUMS =
       ThreadLocal.withInitial(() -> new float[2 * HALF + TOGETHER]);
 
@@ -34,6 +36,10 @@ public final class SoftmaxRows {
    */
   public void softmaxInPlace(float[] y, int at, int rows, int n) {
     float[] spare = LANE_SUMS.get();
+    if (n < SHORT_ROW) {
+      shortRows(y, at, rows, n, spare);
+      return;
+    }
     for (int first = 0; first < rows; first += TOGETHER) {
       int count = Math.min(TOGETHER, rows - first);
       int start = at + first * n;
@@ -49,6 +55,17 @@ public final class SoftmaxRows {
       for (int i = 0; i < count; i++) {
         kernels.rows().scale(y, start + i * n, spare[2 * HALF + i], -0f, y, start + i * n, n);
       }
+    }
+  }
+
+  /** A row would fill few vectors or none, so all take their exponentials together. */
+  private void shortRows(float[] y, int at, int rows, int n, float[] spare) {
+    for (int row = 0, start = at; row < rows; row++, start += n) {
+      PLAIN.scale(y, start, 1f, -PLAIN.max(y, start, n), y, start, n);
+    }
+    exp(y, at, 0f, y, at, rows * n);
+    for (int row = 0, start = at; row < rows; row++, start += n) {
+      PLAIN.scale(y, start, 1f / sum(y, start, n, spare), -0f, y, start, n);
     }
   }
 

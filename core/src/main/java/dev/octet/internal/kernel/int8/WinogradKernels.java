@@ -15,9 +15,7 @@ public interface WinogradKernels {
   /** The terms along each side of a cell's input. */
   int SIDE = 4;
 
-  /**
-   * The most cells in a block: whole tiles of either height, whose pixels fit {@link Accumulators}.
-   */
+  /** The most cells in a block: whole tiles of either height. */
   int CELLS = 48;
 
   /**
@@ -38,6 +36,9 @@ public interface WinogradKernels {
 
   int SUM_SHEET = (CELLS + GemmKernel.MOST_ROWS) * FloatTiles.SUM_PITCH;
 
+  /** The distance between the sums of output pixels, which hold one panel's columns. */
+  int PIXEL_PITCH = SUM_STEP;
+
   /** Turns four lines of a group of widened channels into the terms of adjacent cells. */
   void spread(float[] lines, int start, int cells, float[] terms, int offset);
 
@@ -49,5 +50,5 @@ public interface WinogradKernels {
    *
    * @param line 0 or 1
    */
-  void combine(float[] termSums, int start, int line, int cells, int[] sums, int offset);
+  void combine(float[] termSums, int start, int line, int cells, float[] sums, int offset);
 }

@@ -97,38 +97,44 @@ record Softmax(FloatKernels kernels, SoftmaxRows rows, Kind kind, int axis, bool
             lines.count(),
             lines.length(),
             (from, to, scratch) -> {
-              for (int line = from; line < to; line++) {
-                if (fast) {
-                  floatLine(lines, line, x[0].floats(), y[0].floats(), scratch);
-                } else {
+              if (fast) {
+                floatLines(lines, from, to, x[0].floats(), y[0].floats(), scratch);
+              } else {
+                for (int line = from; line < to; line++) {
                   plainLine(lines, line, x[0], y[0]);
                 }
               }
             });
   }
 
-  private void floatLine(Lines lines, int line, float[] x, float[] y, Scratch scratch) {
+  private void floatLines(Lines lines, int from, int to, float[] x, float[] y, Scratch scratch) {
     int n = lines.length();
-    int start = lines.index(line, 0);
     if (lines.stride() == 1) {
-      row(x, y, start, n, scratch);
+      System.arraycopy(x, from * n, y, from * n, (to - from) * n);
+      inPlace(y, from * n, to - from, n, scratch);
       return;
     }
-    float[] gathered = scratch.floats(0, n);
-    for (int i = 0; i < n; i++) {
-      gathered[i] = x[start + i * lines.stride()];
+    float[] gathered = scratch.floats(0, (to - from) * n);
+    for (int line = from, at = 0; line < to; line++) {
+      for (int i = 0, start = lines.index(line, 0); i < n; i++) {
+        gathered[at++] = x[start + i * lines.stride()];
+      }
     }
-    row(gathered, gathered, 0, n, scratch);
-    for (int i = 0; i < n; i++) {
-      y[start + i * lines.stride()] = gathered[i];
+    inPlace(gathered, 0, to - from, n, scratch);
+    for (int line = from, at = 0; line < to; line++) {
+      for (int i = 0, start = lines.index(line, 0); i < n; i++) {
+        y[start + i * lines.stride()] = gathered[at++];
+      }
     }
   }
 
-  private void row(float[] x, float[] y, int at, int n, Scratch scratch) {
+  private void inPlace(float[] y, int at, int count, int n, Scratch scratch) {
     if (kind == Kind.SOFT) {
-      rows.softmax(x, at, y, at, n);
-    } else {
-      rows.logSoftmax(x, at, y, at, n, scratch.floats(1, n));
+      rows.softmaxInPlace(y, at, count, n);
+      return;
+    }
+    for (int row = 0, start = at; row < count; row++, start += n) {
+      rows.logSoftmax(y, start, y, start, n, scratch.floats(1, n));
     }
   }
 

@@ -3,13 +3,14 @@ package dev.octet.internal.vector.f32;
 import static dev.octet.internal.kernel.f32.RowKernels.DOT_LANES;
 
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import dev.octet.internal.vector.Species;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /** Dot products in ONNX Runtime's eight lanes, which wider vectors cannot serve. */
 final class DotLoops {
   private static final VectorSpecies<Float> SPECIES =
-      FloatLanes.LANES < DOT_LANES ? FloatLanes.SPECIES : FloatVector.SPECIES_256;
+      Species.LANES < DOT_LANES ? Species.FLOATS : FloatVector.SPECIES_256;
   private static final Class<? extends FloatVector> FLOAT =
       SPECIES.vectorType().asSubclass(FloatVector.class);
 

@@ -1,8 +1,8 @@
 package dev.octet.internal.vector.f32;
 
-import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
-import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
+import static dev.octet.internal.vector.Species.LANES;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -25,19 +25,19 @@ public final class FmaPeak {
 
   /** Advances every chain by the given number of steps. */
   public static void spin(float[] state, int steps) {
-    FloatVector factor = FLOAT.cast(FloatVector.broadcast(SPECIES, 0.5f));
-    FloatVector c0 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 0));
-    FloatVector c1 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, LANES));
-    FloatVector c2 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 2 * LANES));
-    FloatVector c3 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 3 * LANES));
-    FloatVector c4 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 4 * LANES));
-    FloatVector c5 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 5 * LANES));
-    FloatVector c6 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 6 * LANES));
-    FloatVector c7 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 7 * LANES));
-    FloatVector c8 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 8 * LANES));
-    FloatVector c9 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 9 * LANES));
-    FloatVector c10 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 10 * LANES));
-    FloatVector c11 = FLOAT.cast(FloatVector.fromArray(SPECIES, state, 11 * LANES));
+    FloatVector factor = FLOAT.cast(FloatVector.broadcast(FLOATS, 0.5f));
+    FloatVector c0 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 0));
+    FloatVector c1 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, LANES));
+    FloatVector c2 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 2 * LANES));
+    FloatVector c3 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 3 * LANES));
+    FloatVector c4 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 4 * LANES));
+    FloatVector c5 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 5 * LANES));
+    FloatVector c6 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 6 * LANES));
+    FloatVector c7 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 7 * LANES));
+    FloatVector c8 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 8 * LANES));
+    FloatVector c9 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 9 * LANES));
+    FloatVector c10 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 10 * LANES));
+    FloatVector c11 = FLOAT.cast(FloatVector.fromArray(FLOATS, state, 11 * LANES));
     for (int step = 0; step < steps; step++) {
       c0 = factor.fma(factor, c0);
       c1 = factor.fma(factor, c1);

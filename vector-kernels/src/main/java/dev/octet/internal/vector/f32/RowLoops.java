@@ -3,11 +3,11 @@ package dev.octet.internal.vector.f32;
 import static dev.octet.internal.kernel.micro.FloatBits.NEGATIVE_FIRST;
 import static dev.octet.internal.kernel.micro.FloatBits.NEGATIVE_LAST;
 import static dev.octet.internal.kernel.micro.FloatBits.POSITIVE_LAST;
-import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
-import static dev.octet.internal.vector.f32.FloatLanes.INT;
-import static dev.octet.internal.vector.f32.FloatLanes.INTS;
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
-import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
+import static dev.octet.internal.vector.Species.INT;
+import static dev.octet.internal.vector.Species.INTS;
+import static dev.octet.internal.vector.Species.LANES;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHR;
@@ -31,8 +31,8 @@ final class RowLoops {
       return;
     }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector left = FLOAT.cast(SPECIES.fromArray(a, aAt + i));
-      FLOAT.cast(left.add(FLOAT.cast(SPECIES.fromArray(b, bAt + i)))).intoArray(y, yAt + i);
+      FloatVector left = FLOAT.cast(FLOATS.fromArray(a, aAt + i));
+      FLOAT.cast(left.add(FLOAT.cast(FLOATS.fromArray(b, bAt + i)))).intoArray(y, yAt + i);
     }
   }
 
@@ -41,8 +41,8 @@ final class RowLoops {
       return;
     }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector left = FLOAT.cast(SPECIES.fromArray(a, aAt + i));
-      FLOAT.cast(left.mul(FLOAT.cast(SPECIES.fromArray(b, bAt + i)))).intoArray(y, yAt + i);
+      FloatVector left = FLOAT.cast(FLOATS.fromArray(a, aAt + i));
+      FLOAT.cast(left.mul(FLOAT.cast(FLOATS.fromArray(b, bAt + i)))).intoArray(y, yAt + i);
     }
   }
 
@@ -61,13 +61,13 @@ final class RowLoops {
       return;
     }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector a = FLOAT.cast(SPECIES.fromArray(x, xAt + i));
-      FloatVector b = FLOAT.cast(SPECIES.fromArray(x, xAt + half + i));
-      FloatVector along = FLOAT.cast(a.mul(FLOAT.cast(SPECIES.fromArray(cosines, first + i))));
-      FloatVector across = FLOAT.cast(b.mul(FLOAT.cast(SPECIES.fromArray(sines, first + i))));
+      FloatVector a = FLOAT.cast(FLOATS.fromArray(x, xAt + i));
+      FloatVector b = FLOAT.cast(FLOATS.fromArray(x, xAt + half + i));
+      FloatVector along = FLOAT.cast(a.mul(FLOAT.cast(FLOATS.fromArray(cosines, first + i))));
+      FloatVector across = FLOAT.cast(b.mul(FLOAT.cast(FLOATS.fromArray(sines, first + i))));
       FLOAT.cast(along.sub(across)).intoArray(y, yAt + i);
-      along = FLOAT.cast(b.mul(FLOAT.cast(SPECIES.fromArray(cosines, second + i))));
-      across = FLOAT.cast(a.mul(FLOAT.cast(SPECIES.fromArray(sines, second + i))));
+      along = FLOAT.cast(b.mul(FLOAT.cast(FLOATS.fromArray(cosines, second + i))));
+      across = FLOAT.cast(a.mul(FLOAT.cast(FLOATS.fromArray(sines, second + i))));
       FLOAT.cast(along.add(across)).intoArray(y, yAt + half + i);
     }
   }
@@ -89,16 +89,16 @@ final class RowLoops {
     int second = Math.min(LANES, last);
     int third = Math.min(2 * LANES, last);
     int fourth = Math.min(3 * LANES, last);
-    FloatVector s0 = FLOAT.cast(FloatVector.zero(SPECIES));
+    FloatVector s0 = FLOAT.cast(FloatVector.zero(FLOATS));
     FloatVector s1 = s0;
     FloatVector s2 = s0;
     FloatVector s3 = s0;
     for (int row = 0, at = xAt; row < rows; row++, at += rowStep) {
-      FloatVector weight = FLOAT.cast(FloatVector.broadcast(SPECIES, weights[weightsAt + row]));
-      s0 = weight.fma(FLOAT.cast(SPECIES.fromArray(x, at)), s0);
-      s1 = weight.fma(FLOAT.cast(SPECIES.fromArray(x, at + second)), s1);
-      s2 = weight.fma(FLOAT.cast(SPECIES.fromArray(x, at + third)), s2);
-      s3 = weight.fma(FLOAT.cast(SPECIES.fromArray(x, at + fourth)), s3);
+      FloatVector weight = FLOAT.cast(FloatVector.broadcast(FLOATS, weights[weightsAt + row]));
+      s0 = weight.fma(FLOAT.cast(FLOATS.fromArray(x, at)), s0);
+      s1 = weight.fma(FLOAT.cast(FLOATS.fromArray(x, at + second)), s1);
+      s2 = weight.fma(FLOAT.cast(FLOATS.fromArray(x, at + third)), s2);
+      s3 = weight.fma(FLOAT.cast(FLOATS.fromArray(x, at + fourth)), s3);
     }
     FLOAT.cast(s0).intoArray(y, yAt);
     FLOAT.cast(s1).intoArray(y, yAt + second);
@@ -111,7 +111,7 @@ final class RowLoops {
       return;
     }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector scaled = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).mul(scale));
+      FloatVector scaled = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).mul(scale));
       FLOAT.cast(scaled.add(shift)).intoArray(y, yAt + i);
     }
   }
@@ -130,9 +130,9 @@ final class RowLoops {
       return;
     }
     for (int i = 0; i < n; i += LANES) {
-      FloatVector v = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).sub(mean));
+      FloatVector v = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).sub(mean));
       v = FLOAT.cast(v.div(deviation));
-      FLOAT.cast(v.mul(FLOAT.cast(SPECIES.fromArray(gain, gainAt + i)))).intoArray(y, yAt + i);
+      FLOAT.cast(v.mul(FLOAT.cast(FLOATS.fromArray(gain, gainAt + i)))).intoArray(y, yAt + i);
     }
   }
 
@@ -150,7 +150,7 @@ final class RowLoops {
       return;
     }
     for (int i = from; i < to; i += LANES) {
-      FloatVector v = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).add(shift));
+      FloatVector v = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).add(shift));
       v = FLOAT.cast(v.blend(low, v.compare(LT, low)));
       FLOAT.cast(v.blend(high, v.compare(GT, high))).intoArray(y, yAt + i);
     }
@@ -172,8 +172,8 @@ final class RowLoops {
       return;
     }
     for (int i = from; i < to; i += LANES) {
-      FloatVector v = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).add(shift));
-      v = FLOAT.cast(v.add(FLOAT.cast(SPECIES.fromArray(b, bAt + i))));
+      FloatVector v = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).add(shift));
+      v = FLOAT.cast(v.add(FLOAT.cast(FLOATS.fromArray(b, bAt + i))));
       v = FLOAT.cast(v.blend(low, v.compare(LT, low)));
       FLOAT.cast(v.blend(high, v.compare(GT, high))).intoArray(y, yAt + i);
     }
@@ -198,8 +198,8 @@ final class RowLoops {
 
     int greatest = Float.floatToRawIntBits(high) + POSITIVE_LAST;
     for (int i = from; i < to; i += LANES) {
-      FloatVector v = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).add(shift));
-      v = FLOAT.cast(v.add(FLOAT.cast(SPECIES.fromArray(b, bAt + (i & bMask)))));
+      FloatVector v = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).add(shift));
+      v = FLOAT.cast(v.add(FLOAT.cast(FLOATS.fromArray(b, bAt + (i & bMask)))));
       IntVector bits = INT.cast(INT.cast(v.reinterpretAsInts()).add(POSITIVE_LAST));
       bits = INT.cast(INT.cast(bits.min(greatest)).add(NEGATIVE_LAST - POSITIVE_LAST));
       bits = INT.cast(INT.cast(bits.min(NEGATIVE_FIRST)).sub(NEGATIVE_LAST));
@@ -214,12 +214,12 @@ final class RowLoops {
     for (int j = 0; j < count; j++) {
       float divisor = seen + j + 1;
       for (int i = 0; i < Moments.ROWS; i += LANES) {
-        FloatVector x = FLOAT.cast(SPECIES.fromArray(columns, j * Moments.ROWS + i));
-        FloatVector before = FLOAT.cast(SPECIES.fromArray(state, i));
+        FloatVector x = FLOAT.cast(FLOATS.fromArray(columns, j * Moments.ROWS + i));
+        FloatVector before = FLOAT.cast(FLOATS.fromArray(state, i));
         FloatVector distance = FLOAT.cast(x.sub(before));
         FloatVector mean = FLOAT.cast(before.add(distance.div(divisor)));
         mean.intoArray(state, i);
-        FloatVector squares = FLOAT.cast(SPECIES.fromArray(state, Moments.ROWS + i));
+        FloatVector squares = FLOAT.cast(FLOATS.fromArray(state, Moments.ROWS + i));
         FLOAT.cast(squares.add(distance.mul(x.sub(mean)))).intoArray(state, Moments.ROWS + i);
       }
     }
@@ -232,7 +232,7 @@ final class RowLoops {
     // Ints in the floats' order, shifted so that every NaN lies below minus infinity.
     IntVector max = INT.cast(IntVector.broadcast(INTS, ~0x7F80_0000 + POSITIVE_LAST));
     for (int i = 0; i < n; i += LANES) {
-      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + Math.min(i, n - LANES)));
+      FloatVector v = FLOAT.cast(FLOATS.fromArray(x, xAt + Math.min(i, n - LANES)));
       IntVector bits = INT.cast(v.reinterpretAsInts());
       IntVector sign = INT.cast(bits.lanewise(ASHR, Integer.SIZE - 1));
       IntVector ranks = INT.cast(bits.lanewise(XOR, sign.lanewise(LSHR, 1)));
@@ -247,9 +247,9 @@ final class RowLoops {
     if (KernelWarmUp.isEmpty(count)) {
       return;
     }
-    FloatVector sum = FLOAT.cast(FloatVector.zero(SPECIES));
+    FloatVector sum = FLOAT.cast(FloatVector.zero(FLOATS));
     for (int i = 0; i < count; i++) {
-      sum = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i * step)).add(sum));
+      sum = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i * step)).add(sum));
     }
     FLOAT.cast(sum).intoArray(sums, sumAt);
   }
@@ -264,7 +264,7 @@ final class RowLoops {
     for (int i = 0; i < n; i += LANES) {
       IntVector bits =
           INT.cast(
-              FLOAT.cast(SPECIES.fromArray(x, xAt + Math.min(i, n - LANES))).reinterpretAsInts());
+              FLOAT.cast(FLOATS.fromArray(x, xAt + Math.min(i, n - LANES))).reinterpretAsInts());
       IntVector sign = INT.cast(bits.lanewise(ASHR, Integer.SIZE - 1));
       IntVector rank = INT.cast(bits.lanewise(XOR, sign.lanewise(LSHR, 1)));
       least = INT.cast(rank.min(least));

@@ -1,12 +1,11 @@
 package dev.octet.internal.vector.f32;
 
 import static dev.octet.internal.kernel.micro.FloatBits.NEGATIVE_LAST;
-import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
-import static dev.octet.internal.vector.f32.FloatLanes.INT;
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
-import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
-import static dev.octet.internal.vector.f32.FloatLanes.constant;
-import static dev.octet.internal.vector.f32.FloatLanes.whole;
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
+import static dev.octet.internal.vector.Species.INT;
+import static dev.octet.internal.vector.Species.LANES;
+import static dev.octet.internal.vector.Species.whole;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import dev.octet.internal.kernel.f32.FunctionKernels;
@@ -133,7 +132,7 @@ final class VectorFunctions implements FunctionKernels {
     // The exponent is read from the low bits of the rounded sum; the shift drops the others.
     int splitBits = Float.floatToRawIntBits(FloatFunctions.ROUNDER) + split;
     for (int i = 0; i < n; i += LANES) {
-      FloatVector v = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).sub(max));
+      FloatVector v = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).sub(max));
       IntVector shifted = INT.cast(INT.cast(v.reinterpretAsInts()).add(NEGATIVE_LAST));
       v = FLOAT.cast(INT.cast(shifted.min(floorBits).sub(NEGATIVE_LAST)).reinterpretAsFloats());
       FloatVector rounded = FLOAT.cast(v.fma(LOG2_E, ROUNDER));
@@ -148,5 +147,9 @@ final class VectorFunctions implements FunctionKernels {
           .mul(FLOAT.cast(second.lanewise(LSHL, MANTISSA_BITS).add(ONE_BITS).reinterpretAsFloats()))
           .intoArray(y, yAt + i);
     }
+  }
+
+  private static FloatVector constant(float value) {
+    return FloatVector.broadcast(FLOATS, value);
   }
 }

@@ -1,6 +1,6 @@
 package dev.octet.internal.vector.f32;
 
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
+import static dev.octet.internal.vector.Species.LANES;
 
 import dev.octet.internal.kernel.f32.GemmKernels;
 import dev.octet.internal.kernel.micro.FloatTiles;

@@ -1,7 +1,7 @@
 package dev.octet.internal.vector.f32;
 
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
-import static dev.octet.internal.vector.f32.FloatLanes.whole;
+import static dev.octet.internal.vector.Species.LANES;
+import static dev.octet.internal.vector.Species.whole;
 
 import dev.octet.internal.kernel.f32.PortableRows;
 import dev.octet.internal.kernel.f32.RowKernels;

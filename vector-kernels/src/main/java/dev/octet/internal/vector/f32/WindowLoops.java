@@ -1,8 +1,8 @@
 package dev.octet.internal.vector.f32;
 
-import static dev.octet.internal.vector.f32.FloatLanes.FLOAT;
-import static dev.octet.internal.vector.f32.FloatLanes.LANES;
-import static dev.octet.internal.vector.f32.FloatLanes.SPECIES;
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
+import static dev.octet.internal.vector.Species.LANES;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LT;
 
@@ -14,8 +14,8 @@ import jdk.incubator.vector.VectorShuffle;
 /** The loops of {@link VectorWindows}, on whole vectors. */
 final class WindowLoops {
   private static final VectorShuffle<Float> EVEN_LANES =
-      VectorShuffle.fromOp(SPECIES, lane -> 2 * lane % LANES);
-  private static final FloatVector LANE_NUMBERS = FloatVector.zero(SPECIES).addIndex(1);
+      VectorShuffle.fromOp(FLOATS, lane -> 2 * lane % LANES);
+  private static final FloatVector LANE_NUMBERS = FloatVector.zero(FLOATS).addIndex(1);
 
   private WindowLoops() {}
 
@@ -34,11 +34,11 @@ final class WindowLoops {
     int x3 = xAt + rows[t + 3];
 
     for (int i = 0; i < n; i += LANES) {
-      FloatVector sum = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, x0 + i)).mul(w0));
-      sum = FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(x, x1 + i)).mul(w1)));
-      sum = FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(x, x2 + i)).mul(w2)));
-      sum = FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(x, x3 + i)).mul(w3)));
-      FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(y, yAt + i)))).intoArray(y, yAt + i);
+      FloatVector sum = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, x0 + i)).mul(w0));
+      sum = FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(x, x1 + i)).mul(w1)));
+      sum = FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(x, x2 + i)).mul(w2)));
+      sum = FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(x, x3 + i)).mul(w3)));
+      FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(y, yAt + i)))).intoArray(y, yAt + i);
     }
   }
 
@@ -53,9 +53,9 @@ final class WindowLoops {
     int x1 = xAt + rows[t + 1];
 
     for (int i = 0; i < n; i += LANES) {
-      FloatVector sum = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, x0 + i)).mul(w0));
-      sum = FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(x, x1 + i)).mul(w1)));
-      FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(y, yAt + i)))).intoArray(y, yAt + i);
+      FloatVector sum = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, x0 + i)).mul(w0));
+      sum = FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(x, x1 + i)).mul(w1)));
+      FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(y, yAt + i)))).intoArray(y, yAt + i);
     }
   }
 
@@ -65,8 +65,8 @@ final class WindowLoops {
     }
 
     for (int i = 0; i < n; i += LANES) {
-      FloatVector sum = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, xAt + i)).mul(weight));
-      FLOAT.cast(sum.add(FLOAT.cast(SPECIES.fromArray(y, yAt + i)))).intoArray(y, yAt + i);
+      FloatVector sum = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, xAt + i)).mul(weight));
+      FLOAT.cast(sum.add(FLOAT.cast(FLOATS.fromArray(y, yAt + i)))).intoArray(y, yAt + i);
     }
   }
 
@@ -76,8 +76,8 @@ final class WindowLoops {
     }
 
     for (int i = 0; i < n; i += LANES) {
-      FloatVector v = FLOAT.cast(SPECIES.fromArray(x, xAt + i));
-      FloatVector max = FLOAT.cast(SPECIES.fromArray(y, yAt + i));
+      FloatVector v = FLOAT.cast(FLOATS.fromArray(x, xAt + i));
+      FloatVector max = FLOAT.cast(FLOATS.fromArray(y, yAt + i));
       FLOAT.cast(max.blend(v, v.compare(GT, max))).intoArray(y, yAt + i);
     }
   }
@@ -118,16 +118,16 @@ final class WindowLoops {
     int x7 = rows[7];
     int x8 = rows[8];
     for (int i = from; i < to; i += LANES) {
-      FloatVector upper = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, x0 + i)).mul(w0));
-      upper = FLOAT.cast(upper.add(FLOAT.cast(SPECIES.fromArray(x, x1 + i)).mul(w1)));
-      upper = FLOAT.cast(upper.add(FLOAT.cast(SPECIES.fromArray(x, x2 + i)).mul(w2)));
-      upper = FLOAT.cast(upper.add(FLOAT.cast(SPECIES.fromArray(x, x3 + i)).mul(w3)));
-      FloatVector lower = FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, x4 + i)).mul(w4));
-      lower = FLOAT.cast(lower.add(FLOAT.cast(SPECIES.fromArray(x, x5 + i)).mul(w5)));
-      lower = FLOAT.cast(lower.add(FLOAT.cast(SPECIES.fromArray(x, x6 + i)).mul(w6)));
-      lower = FLOAT.cast(lower.add(FLOAT.cast(SPECIES.fromArray(x, x7 + i)).mul(w7)));
+      FloatVector upper = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, x0 + i)).mul(w0));
+      upper = FLOAT.cast(upper.add(FLOAT.cast(FLOATS.fromArray(x, x1 + i)).mul(w1)));
+      upper = FLOAT.cast(upper.add(FLOAT.cast(FLOATS.fromArray(x, x2 + i)).mul(w2)));
+      upper = FLOAT.cast(upper.add(FLOAT.cast(FLOATS.fromArray(x, x3 + i)).mul(w3)));
+      FloatVector lower = FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, x4 + i)).mul(w4));
+      lower = FLOAT.cast(lower.add(FLOAT.cast(FLOATS.fromArray(x, x5 + i)).mul(w5)));
+      lower = FLOAT.cast(lower.add(FLOAT.cast(FLOATS.fromArray(x, x6 + i)).mul(w6)));
+      lower = FLOAT.cast(lower.add(FLOAT.cast(FLOATS.fromArray(x, x7 + i)).mul(w7)));
       FloatVector v = FLOAT.cast(upper.add(lower));
-      v = FLOAT.cast(v.add(FLOAT.cast(SPECIES.fromArray(x, x8 + i)).mul(w8)));
+      v = FLOAT.cast(v.add(FLOAT.cast(FLOATS.fromArray(x, x8 + i)).mul(w8)));
       v = FLOAT.cast(v.add(shift));
       v = FLOAT.cast(v.blend(low, v.compare(LT, low)));
       FLOAT.cast(v.blend(high, v.compare(GT, high))).intoArray(y, yAt + i);
@@ -143,9 +143,9 @@ final class WindowLoops {
     // One loop for all rows: entering an inner loop would cost more than a short row does.
     for (int left = rows, i = 0, from = xAt, to = yAt; left > 0; ) {
       FloatVector first =
-          FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, from + 2 * i)).rearrange(EVEN_LANES));
+          FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, from + 2 * i)).rearrange(EVEN_LANES));
       FloatVector second =
-          FLOAT.cast(FLOAT.cast(SPECIES.fromArray(x, from + 2 * i + LANES)).rearrange(EVEN_LANES));
+          FLOAT.cast(FLOAT.cast(FLOATS.fromArray(x, from + 2 * i + LANES)).rearrange(EVEN_LANES));
       FLOAT.cast(first.blend(second, upperHalf)).intoArray(y, to + i);
       i += LANES;
       if (i >= n) {

@@ -14,10 +14,14 @@ import jdk.incubator.vector.FloatVector;
 final class AffinePass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -25,30 +29,40 @@ final class AffinePass extends PassKernel {
     FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
     FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
     FloatVector c2 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (column & pass.lastFactor.mask())));
-    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (second & pass.factor.mask())));
-    FloatVector c4 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (second & pass.lastFactor.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v1 = v0.mul(c0);
-        FloatVector v2 = FLOAT.cast(v1).add(c1);
-        FloatVector v3 = FLOAT.cast(v2).mul(c2);
-        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        FloatVector v5 = v4.mul(c3);
-        FloatVector v6 = FLOAT.cast(v5).add(c4);
-        FloatVector v7 = FLOAT.cast(v6).mul(c5);
-        FLOAT.cast(v3).intoArray(out, to);
-        FLOAT.cast(v7).intoArray(out, to + LANES);
-      }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v9 = v8.mul(c0);
-        FloatVector v10 = FLOAT.cast(v9).add(c1);
-        FloatVector v11 = FLOAT.cast(v10).mul(c2);
-        FLOAT.cast(v11).intoArray(out, to);
-      }
+    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column + LANES & pass.factor.mask())));
+    FloatVector c4 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (column + LANES & pass.lastFactor.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.mul(c0);
+      FloatVector v2 = FLOAT.cast(v1).add(c1);
+      FloatVector v3 = FLOAT.cast(v2).mul(c2);
+      FloatVector v4 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v5 = v4.mul(c3);
+      FloatVector v6 = FLOAT.cast(v5).add(c4);
+      FloatVector v7 = FLOAT.cast(v6).mul(c5);
+      FLOAT.cast(v3).intoArray(out, to);
+      FLOAT.cast(v7).intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
+    FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    FloatVector c2 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (column & pass.lastFactor.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.mul(c0);
+      FloatVector v2 = FLOAT.cast(v1).add(c1);
+      FloatVector v3 = FLOAT.cast(v2).mul(c2);
+      FLOAT.cast(v3).intoArray(out, to);
     }
   }
 

@@ -15,10 +15,14 @@ import jdk.incubator.vector.VectorOperators;
 final class ClampPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -26,28 +30,38 @@ final class ClampPass extends PassKernel {
     FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
     FloatVector c1 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.alpha));
     FloatVector c2 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.beta));
-    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v1 = v0.add(c0);
-        FloatVector v2 = FLOAT.cast(FLOAT.cast(v1).blend(c1, FLOAT.cast(v1).compare(VectorOperators.LT, c1)));
-        FloatVector v3 = FLOAT.cast(v2.blend(c2, v2.compare(VectorOperators.GT, c2)));
-        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        FloatVector v5 = v4.add(c3);
-        FloatVector v6 = FLOAT.cast(FLOAT.cast(v5).blend(c1, FLOAT.cast(v5).compare(VectorOperators.LT, c1)));
-        FloatVector v7 = FLOAT.cast(v6.blend(c2, v6.compare(VectorOperators.GT, c2)));
-        v3.intoArray(out, to);
-        v7.intoArray(out, to + LANES);
-      }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v9 = v8.add(c0);
-        FloatVector v10 = FLOAT.cast(FLOAT.cast(v9).blend(c1, FLOAT.cast(v9).compare(VectorOperators.LT, c1)));
-        FloatVector v11 = FLOAT.cast(v10.blend(c2, v10.compare(VectorOperators.GT, c2)));
-        v11.intoArray(out, to);
-      }
+    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c0);
+      FloatVector v2 = FLOAT.cast(FLOAT.cast(v1).blend(c1, FLOAT.cast(v1).compare(VectorOperators.LT, c1)));
+      FloatVector v3 = FLOAT.cast(v2.blend(c2, v2.compare(VectorOperators.GT, c2)));
+      FloatVector v4 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v5 = v4.add(c3);
+      FloatVector v6 = FLOAT.cast(FLOAT.cast(v5).blend(c1, FLOAT.cast(v5).compare(VectorOperators.LT, c1)));
+      FloatVector v7 = FLOAT.cast(v6.blend(c2, v6.compare(VectorOperators.GT, c2)));
+      v3.intoArray(out, to);
+      v7.intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    FloatVector c1 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.alpha));
+    FloatVector c2 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.beta));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c0);
+      FloatVector v2 = FLOAT.cast(FLOAT.cast(v1).blend(c1, FLOAT.cast(v1).compare(VectorOperators.LT, c1)));
+      FloatVector v3 = FLOAT.cast(v2.blend(c2, v2.compare(VectorOperators.GT, c2)));
+      v3.intoArray(out, to);
     }
   }
 

@@ -23,10 +23,14 @@ import jdk.incubator.vector.VectorOperators;
 final class DequantizePass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     byte[] in = (byte[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -36,62 +40,74 @@ final class DequantizePass extends PassKernel {
     FloatVector c2 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.scale));
     FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
     FloatVector c4 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
-    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (second & pass.factor.mask())));
-    FloatVector c6 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        IntVector v0;
-        if (LANES == Integer.BYTES) {
-          IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(in, from)));
-          IntVector top = INT.cast(word.lanewise(VectorOperators.LSHL, BYTE_LIFTS));
-          v0 = INT.cast(top.lanewise(VectorOperators.ASHR, 24));
-        } else {
-          ByteVector few = FEW.cast(FEW_BYTES.fromArray(in, from));
-          v0 = INT.cast(few.convertShape(VectorOperators.B2I, INTS, 0));
-        }
-        IntVector v1 = v0.and(c0);
-        IntVector v2 = INT.cast(v1).sub(c1);
-        FloatVector v3 = FLOAT.cast(INT.cast(v2).convert(VectorOperators.I2F, 0));
-        FloatVector v4 = v3.mul(c2);
-        FloatVector v5 = FLOAT.cast(v4).mul(c3);
-        FloatVector v6 = FLOAT.cast(v5).add(c4);
-        IntVector v7;
-        if (LANES == Integer.BYTES) {
-          IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(in, from + LANES)));
-          IntVector top = INT.cast(word.lanewise(VectorOperators.LSHL, BYTE_LIFTS));
-          v7 = INT.cast(top.lanewise(VectorOperators.ASHR, 24));
-        } else {
-          ByteVector few = FEW.cast(FEW_BYTES.fromArray(in, from + LANES));
-          v7 = INT.cast(few.convertShape(VectorOperators.B2I, INTS, 0));
-        }
-        IntVector v8 = v7.and(c0);
-        IntVector v9 = INT.cast(v8).sub(c1);
-        FloatVector v10 = FLOAT.cast(INT.cast(v9).convert(VectorOperators.I2F, 0));
-        FloatVector v11 = v10.mul(c2);
-        FloatVector v12 = FLOAT.cast(v11).mul(c5);
-        FloatVector v13 = FLOAT.cast(v12).add(c6);
-        FLOAT.cast(v6).intoArray(out, to);
-        FLOAT.cast(v13).intoArray(out, to + LANES);
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column + LANES & pass.factor.mask())));
+    FloatVector c6 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      IntVector v0;
+      if (LANES == Integer.BYTES) {
+        IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(in, from)));
+        IntVector top = INT.cast(word.lanewise(VectorOperators.LSHL, BYTE_LIFTS));
+        v0 = INT.cast(top.lanewise(VectorOperators.ASHR, 24));
+      } else {
+        ByteVector few = FEW.cast(FEW_BYTES.fromArray(in, from));
+        v0 = INT.cast(few.convertShape(VectorOperators.B2I, INTS, 0));
       }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        IntVector v14;
-        if (LANES == Integer.BYTES) {
-          IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(in, from)));
-          IntVector top = INT.cast(word.lanewise(VectorOperators.LSHL, BYTE_LIFTS));
-          v14 = INT.cast(top.lanewise(VectorOperators.ASHR, 24));
-        } else {
-          ByteVector few = FEW.cast(FEW_BYTES.fromArray(in, from));
-          v14 = INT.cast(few.convertShape(VectorOperators.B2I, INTS, 0));
-        }
-        IntVector v15 = v14.and(c0);
-        IntVector v16 = INT.cast(v15).sub(c1);
-        FloatVector v17 = FLOAT.cast(INT.cast(v16).convert(VectorOperators.I2F, 0));
-        FloatVector v18 = v17.mul(c2);
-        FloatVector v19 = FLOAT.cast(v18).mul(c3);
-        FloatVector v20 = FLOAT.cast(v19).add(c4);
-        FLOAT.cast(v20).intoArray(out, to);
+      IntVector v1 = v0.and(c0);
+      IntVector v2 = INT.cast(v1).sub(c1);
+      FloatVector v3 = FLOAT.cast(INT.cast(v2).convert(VectorOperators.I2F, 0));
+      FloatVector v4 = v3.mul(c2);
+      FloatVector v5 = FLOAT.cast(v4).mul(c3);
+      FloatVector v6 = FLOAT.cast(v5).add(c4);
+      IntVector v7;
+      if (LANES == Integer.BYTES) {
+        IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(in, from + LANES)));
+        IntVector top = INT.cast(word.lanewise(VectorOperators.LSHL, BYTE_LIFTS));
+        v7 = INT.cast(top.lanewise(VectorOperators.ASHR, 24));
+      } else {
+        ByteVector few = FEW.cast(FEW_BYTES.fromArray(in, from + LANES));
+        v7 = INT.cast(few.convertShape(VectorOperators.B2I, INTS, 0));
       }
+      IntVector v8 = v7.and(c0);
+      IntVector v9 = INT.cast(v8).sub(c1);
+      FloatVector v10 = FLOAT.cast(INT.cast(v9).convert(VectorOperators.I2F, 0));
+      FloatVector v11 = v10.mul(c2);
+      FloatVector v12 = FLOAT.cast(v11).mul(c5);
+      FloatVector v13 = FLOAT.cast(v12).add(c6);
+      FLOAT.cast(v6).intoArray(out, to);
+      FLOAT.cast(v13).intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    byte[] in = (byte[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    IntVector c0 = INT.cast(IntVector.broadcast(INTS, pass.mask));
+    IntVector c1 = INT.cast(IntVector.broadcast(INTS, pass.inputZeroPoint));
+    FloatVector c2 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.scale));
+    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
+    FloatVector c4 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      IntVector v0;
+      if (LANES == Integer.BYTES) {
+        IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(in, from)));
+        IntVector top = INT.cast(word.lanewise(VectorOperators.LSHL, BYTE_LIFTS));
+        v0 = INT.cast(top.lanewise(VectorOperators.ASHR, 24));
+      } else {
+        ByteVector few = FEW.cast(FEW_BYTES.fromArray(in, from));
+        v0 = INT.cast(few.convertShape(VectorOperators.B2I, INTS, 0));
+      }
+      IntVector v1 = v0.and(c0);
+      IntVector v2 = INT.cast(v1).sub(c1);
+      FloatVector v3 = FLOAT.cast(INT.cast(v2).convert(VectorOperators.I2F, 0));
+      FloatVector v4 = v3.mul(c2);
+      FloatVector v5 = FLOAT.cast(v4).mul(c3);
+      FloatVector v6 = FLOAT.cast(v5).add(c4);
+      FLOAT.cast(v6).intoArray(out, to);
     }
   }
 

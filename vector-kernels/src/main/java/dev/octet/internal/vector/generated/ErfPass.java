@@ -21,12 +21,12 @@ import jdk.incubator.vector.VectorOperators;
 final class ErfPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count > LANES) {
+      run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray, otherAt + LANES,
+          otherStep, outArray, outAt + LANES, outStep);
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
-    }
-    if (count > LANES) {
-      run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray,
-          otherAt + LANES, otherStep, outArray, outAt + LANES, outStep);
     }
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;

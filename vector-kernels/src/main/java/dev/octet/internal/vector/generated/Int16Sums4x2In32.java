@@ -1,6 +1,8 @@
 // Generated from KernelTable.java; docs/kernels.md says how. Do not edit.
 package dev.octet.internal.vector.generated;
 
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
 import static dev.octet.internal.vector.Species.INTS;
 import static dev.octet.internal.vector.Species.LANES;
@@ -12,6 +14,7 @@ import dev.octet.internal.kernel.micro.FloatTiles;
 import dev.octet.internal.kernel.micro.GemmKernel;
 import dev.octet.internal.kernel.micro.SampleOperands;
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
@@ -88,6 +91,18 @@ final class Int16Sums4x2In32 extends GemmKernel {
       IntVector v30 = INT.cast(v27.lanewise(VectorOperators.ASHR, 16));
       IntVector v31 = v29.add(v30);
       IntVector v32 = INT.cast(INTS.fromArray(sums, to + 3 * Accumulators.STRIDE + LANES));
+      // These compile to nothing; the generator's InliningCutoff says why.
+      FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
       IntVector v33 = INT.cast(v31).add(v32);
       INT.cast(v33).intoArray(sums, to + 3 * Accumulators.STRIDE + LANES);
       IntVector v34 = INT.cast(SHORT.cast(s3x0).reinterpretAsInts());

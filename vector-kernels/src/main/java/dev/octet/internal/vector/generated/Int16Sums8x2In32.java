@@ -1,6 +1,8 @@
 // Generated from KernelTable.java; docs/kernels.md says how. Do not edit.
 package dev.octet.internal.vector.generated;
 
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
 import static dev.octet.internal.vector.Species.INTS;
 import static dev.octet.internal.vector.Species.LANES;
@@ -12,6 +14,7 @@ import dev.octet.internal.kernel.micro.FloatTiles;
 import dev.octet.internal.kernel.micro.GemmKernel;
 import dev.octet.internal.kernel.micro.SampleOperands;
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
@@ -98,6 +101,18 @@ final class Int16Sums8x2In32 extends GemmKernel {
         ShortVector v29 = SHORT.cast(v28.reinterpretAsShorts());
         ShortVector v30 = v29.mul(v1);
         s6x0 = SHORT.cast(v30).add(s6x0);
+        // These compile to nothing; the generator's InliningCutoff says why.
+        FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
         ShortVector v31 = v29.mul(v3);
         s6x1 = SHORT.cast(v31).add(s6x1);
         IntVector v32 = INT.cast(IntVector.broadcast(INTS, left[k + row + 7 * Int8GemmKernels.INT16_PITCH]));

@@ -14,10 +14,14 @@ import jdk.incubator.vector.FloatVector;
 final class MultiplyPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -25,28 +29,38 @@ final class MultiplyPass extends PassKernel {
     float[] other = (float[]) otherArray;
     int beside = otherAt;
     FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
-    FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep, beside += otherStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v1 = FLOAT.cast(FLOATS.fromArray(other, beside));
-        FloatVector v2 = v0.add(c0);
-        FloatVector v3 = FLOAT.cast(v2).mul(v1);
-        FloatVector v4 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        FloatVector v5 = FLOAT.cast(FLOATS.fromArray(other, beside + LANES));
-        FloatVector v6 = v4.add(c1);
-        FloatVector v7 = FLOAT.cast(v6).mul(v5);
-        FLOAT.cast(v3).intoArray(out, to);
-        FLOAT.cast(v7).intoArray(out, to + LANES);
-      }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep, beside += otherStep) {
-        FloatVector v8 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v9 = FLOAT.cast(FLOATS.fromArray(other, beside));
-        FloatVector v10 = v8.add(c0);
-        FloatVector v11 = FLOAT.cast(v10).mul(v9);
-        FLOAT.cast(v11).intoArray(out, to);
-      }
+    FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep, beside += otherStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = FLOAT.cast(FLOATS.fromArray(other, beside));
+      FloatVector v2 = v0.add(c0);
+      FloatVector v3 = FLOAT.cast(v2).mul(v1);
+      FloatVector v4 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v5 = FLOAT.cast(FLOATS.fromArray(other, beside + LANES));
+      FloatVector v6 = v4.add(c1);
+      FloatVector v7 = FLOAT.cast(v6).mul(v5);
+      FLOAT.cast(v3).intoArray(out, to);
+      FLOAT.cast(v7).intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    float[] other = (float[]) otherArray;
+    int beside = otherAt;
+    FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep, beside += otherStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = FLOAT.cast(FLOATS.fromArray(other, beside));
+      FloatVector v2 = v0.add(c0);
+      FloatVector v3 = FLOAT.cast(v2).mul(v1);
+      FLOAT.cast(v3).intoArray(out, to);
     }
   }
 

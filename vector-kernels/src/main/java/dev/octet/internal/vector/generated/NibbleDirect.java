@@ -1,6 +1,8 @@
 // Generated from KernelTable.java; docs/kernels.md says how. Do not edit.
 package dev.octet.internal.vector.generated;
 
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
 import static dev.octet.internal.vector.Species.INTS;
 import static dev.octet.internal.vector.Species.LANES;
@@ -9,6 +11,7 @@ import static dev.octet.internal.vector.Species.SHORTS;
 import dev.octet.internal.kernel.micro.NibbleKernel;
 import dev.octet.internal.kernel.micro.SampleOperands;
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
@@ -73,6 +76,18 @@ final class NibbleDirect extends NibbleKernel {
         s1 = SHORT.cast(v29).add(s1);
         ShortVector v30 = SHORT.cast(v20.lanewise(VectorOperators.LSHR, nibble));
         ShortVector v31 = v25.mul(v30);
+        // These compile to nothing; the generator's InliningCutoff says why.
+        FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
         s2 = SHORT.cast(v31).add(s2);
         ShortVector v32 = SHORT.cast(v22.lanewise(VectorOperators.LSHR, nibble));
         ShortVector v33 = v25.mul(v32);

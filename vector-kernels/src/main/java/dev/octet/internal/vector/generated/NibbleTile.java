@@ -1,6 +1,8 @@
 // Generated from KernelTable.java; docs/kernels.md says how. Do not edit.
 package dev.octet.internal.vector.generated;
 
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
 import static dev.octet.internal.vector.Species.INTS;
 import static dev.octet.internal.vector.Species.LANES;
@@ -9,6 +11,7 @@ import static dev.octet.internal.vector.Species.SHORTS;
 import dev.octet.internal.kernel.micro.NibbleKernel;
 import dev.octet.internal.kernel.micro.SampleOperands;
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 
@@ -79,6 +82,18 @@ final class NibbleTile extends NibbleKernel {
         ShortVector v30 = v29.mul(v21);
         s2 = SHORT.cast(v30).add(s2);
         ShortVector v31 = v29.mul(v23);
+        // These compile to nothing; the generator's InliningCutoff says why.
+        FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
         s3 = SHORT.cast(v31).add(s3);
         IntVector v32 = INT.cast(IntVector.broadcast(INTS, left[k + row + 65]));
         ShortVector v33 = SHORT.cast(v32.reinterpretAsShorts());

@@ -1,6 +1,8 @@
 // Generated from KernelTable.java; docs/kernels.md says how. Do not edit.
 package dev.octet.internal.vector.generated;
 
+import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
 import static dev.octet.internal.vector.Species.INTS;
 import static dev.octet.internal.vector.Species.LANES;
@@ -9,6 +11,7 @@ import static dev.octet.internal.vector.Species.SHORTS;
 import dev.octet.internal.kernel.micro.NibbleKernel;
 import dev.octet.internal.kernel.micro.SampleOperands;
 import dev.octet.internal.kernel.warmup.KernelWarmUp;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
@@ -62,6 +65,18 @@ final class NibbleUnpack extends NibbleKernel {
       v29.intoArray(weights, k * (8 * LANES) + weightsAt + 6 * LANES);
       ShortVector v30 = SHORT.cast(v3.lanewise(VectorOperators.LSHR, 12));
       ShortVector v31 = v30.and(c0);
+      // These compile to nothing; the generator's InliningCutoff says why.
+      FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
       ShortVector v32 = SHORT.cast(v31).sub(c1);
       IntVector v33 = INT.cast(SHORT.cast(v32).reinterpretAsInts());
       v33.intoArray(weights, k * (8 * LANES) + weightsAt + 7 * LANES);

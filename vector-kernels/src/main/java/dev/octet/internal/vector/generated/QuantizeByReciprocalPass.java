@@ -24,10 +24,14 @@ import jdk.incubator.vector.VectorOperators;
 final class QuantizeByReciprocalPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     byte[] out = (byte[]) outArray;
     int from = inAt;
@@ -42,80 +46,109 @@ final class QuantizeByReciprocalPass extends PassKernel {
     IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
     IntVector c8 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
     IntVector c9 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
-    FloatVector c10 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (second & pass.factor.mask())));
-    FloatVector c11 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    FloatVector c12 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (second & pass.lastFactor.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v1 = v0.mul(c0);
-        FloatVector v2 = FLOAT.cast(v1).add(c1);
-        FloatVector v3 = FLOAT.cast(v2).mul(c2);
-        FloatVector v4 = FLOAT.cast(v3).mul(c3);
-        IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
-        IntVector v6 = v5.min(c4);
-        FloatVector v7 = FLOAT.cast(INT.cast(v6).reinterpretAsFloats());
-        FloatVector v8 = v7.fma(c5, v3);
-        FloatVector v9 = FLOAT.cast(v8).fma(c3, v7);
-        FloatVector v10 = FLOAT.cast(v9).add(c6);
-        IntVector v11 = INT.cast(FLOAT.cast(v10).reinterpretAsInts());
-        IntVector v12 = v11.add(c7);
-        IntVector v13 = INT.cast(v12).max(c8);
-        IntVector v14 = INT.cast(v13).min(c9);
-        FloatVector v15 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        FloatVector v16 = v15.mul(c10);
-        FloatVector v17 = FLOAT.cast(v16).add(c11);
-        FloatVector v18 = FLOAT.cast(v17).mul(c12);
-        FloatVector v19 = FLOAT.cast(v18).mul(c3);
-        IntVector v20 = INT.cast(FLOAT.cast(v19).reinterpretAsInts());
-        IntVector v21 = v20.min(c4);
-        FloatVector v22 = FLOAT.cast(INT.cast(v21).reinterpretAsFloats());
-        FloatVector v23 = v22.fma(c5, v18);
-        FloatVector v24 = FLOAT.cast(v23).fma(c3, v22);
-        FloatVector v25 = FLOAT.cast(v24).add(c6);
-        IntVector v26 = INT.cast(FLOAT.cast(v25).reinterpretAsInts());
-        IntVector v27 = v26.add(c7);
-        IntVector v28 = INT.cast(v27).max(c8);
-        IntVector v29 = INT.cast(v28).min(c9);
-        if (LANES == Integer.BYTES) {
-          int word = INT.cast(INT.cast(INT.cast(v14).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-              .reduceLanes(VectorOperators.ADD);
-          WORDS.set(out, to, word);
-        } else {
-          FEW.cast(INT.cast(v14).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
-        }
-        if (LANES == Integer.BYTES) {
-          int word = INT.cast(INT.cast(INT.cast(v29).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-              .reduceLanes(VectorOperators.ADD);
-          WORDS.set(out, to + LANES, word);
-        } else {
-          FEW.cast(INT.cast(v29).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to + LANES);
-        }
+    FloatVector c10 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column + LANES & pass.factor.mask())));
+    FloatVector c11 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    FloatVector c12 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (column + LANES & pass.lastFactor.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.mul(c0);
+      FloatVector v2 = FLOAT.cast(v1).add(c1);
+      FloatVector v3 = FLOAT.cast(v2).mul(c2);
+      FloatVector v4 = FLOAT.cast(v3).mul(c3);
+      IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
+      IntVector v6 = v5.min(c4);
+      FloatVector v7 = FLOAT.cast(INT.cast(v6).reinterpretAsFloats());
+      FloatVector v8 = v7.fma(c5, v3);
+      FloatVector v9 = FLOAT.cast(v8).fma(c3, v7);
+      FloatVector v10 = FLOAT.cast(v9).add(c6);
+      IntVector v11 = INT.cast(FLOAT.cast(v10).reinterpretAsInts());
+      IntVector v12 = v11.add(c7);
+      IntVector v13 = INT.cast(v12).max(c8);
+      IntVector v14 = INT.cast(v13).min(c9);
+      FloatVector v15 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v16 = v15.mul(c10);
+      FloatVector v17 = FLOAT.cast(v16).add(c11);
+      FloatVector v18 = FLOAT.cast(v17).mul(c12);
+      FloatVector v19 = FLOAT.cast(v18).mul(c3);
+      IntVector v20 = INT.cast(FLOAT.cast(v19).reinterpretAsInts());
+      IntVector v21 = v20.min(c4);
+      FloatVector v22 = FLOAT.cast(INT.cast(v21).reinterpretAsFloats());
+      FloatVector v23 = v22.fma(c5, v18);
+      FloatVector v24 = FLOAT.cast(v23).fma(c3, v22);
+      FloatVector v25 = FLOAT.cast(v24).add(c6);
+      IntVector v26 = INT.cast(FLOAT.cast(v25).reinterpretAsInts());
+      IntVector v27 = v26.add(c7);
+      IntVector v28 = INT.cast(v27).max(c8);
+      IntVector v29 = INT.cast(v28).min(c9);
+      if (LANES == Integer.BYTES) {
+        int word = INT.cast(INT.cast(INT.cast(v14).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+            .reduceLanes(VectorOperators.ADD);
+        WORDS.set(out, to, word);
+      } else {
+        // These compile to nothing; the generator's InliningCutoff says why.
+        FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        unused = FLOAT.cast(unused.add(unused));
+        FEW.cast(INT.cast(v14).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
       }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v30 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v31 = v30.mul(c0);
-        FloatVector v32 = FLOAT.cast(v31).add(c1);
-        FloatVector v33 = FLOAT.cast(v32).mul(c2);
-        FloatVector v34 = FLOAT.cast(v33).mul(c3);
-        IntVector v35 = INT.cast(FLOAT.cast(v34).reinterpretAsInts());
-        IntVector v36 = v35.min(c4);
-        FloatVector v37 = FLOAT.cast(INT.cast(v36).reinterpretAsFloats());
-        FloatVector v38 = v37.fma(c5, v33);
-        FloatVector v39 = FLOAT.cast(v38).fma(c3, v37);
-        FloatVector v40 = FLOAT.cast(v39).add(c6);
-        IntVector v41 = INT.cast(FLOAT.cast(v40).reinterpretAsInts());
-        IntVector v42 = v41.add(c7);
-        IntVector v43 = INT.cast(v42).max(c8);
-        IntVector v44 = INT.cast(v43).min(c9);
-        if (LANES == Integer.BYTES) {
-          int word = INT.cast(INT.cast(INT.cast(v44).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-              .reduceLanes(VectorOperators.ADD);
-          WORDS.set(out, to, word);
-        } else {
-          FEW.cast(INT.cast(v44).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
-        }
+      if (LANES == Integer.BYTES) {
+        int word = INT.cast(INT.cast(INT.cast(v29).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+            .reduceLanes(VectorOperators.ADD);
+        WORDS.set(out, to + LANES, word);
+      } else {
+        FEW.cast(INT.cast(v29).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to + LANES);
+      }
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    byte[] out = (byte[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
+    FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    FloatVector c2 = FLOAT.cast(FLOATS.fromArray(pass.lastFactor.values(), pass.lastFactor.offset() + (column & pass.lastFactor.mask())));
+    FloatVector c3 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.alpha));
+    IntVector c4 = INT.cast(IntVector.broadcast(INTS, Float.floatToRawIntBits(Rounding.ROUNDER)));
+    FloatVector c5 = FLOAT.cast(FloatVector.broadcast(FLOATS, -pass.scale));
+    FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
+    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
+    IntVector c8 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
+    IntVector c9 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.mul(c0);
+      FloatVector v2 = FLOAT.cast(v1).add(c1);
+      FloatVector v3 = FLOAT.cast(v2).mul(c2);
+      FloatVector v4 = FLOAT.cast(v3).mul(c3);
+      IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
+      IntVector v6 = v5.min(c4);
+      FloatVector v7 = FLOAT.cast(INT.cast(v6).reinterpretAsFloats());
+      FloatVector v8 = v7.fma(c5, v3);
+      FloatVector v9 = FLOAT.cast(v8).fma(c3, v7);
+      FloatVector v10 = FLOAT.cast(v9).add(c6);
+      IntVector v11 = INT.cast(FLOAT.cast(v10).reinterpretAsInts());
+      IntVector v12 = v11.add(c7);
+      IntVector v13 = INT.cast(v12).max(c8);
+      IntVector v14 = INT.cast(v13).min(c9);
+      if (LANES == Integer.BYTES) {
+        int word = INT.cast(INT.cast(INT.cast(v14).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+            .reduceLanes(VectorOperators.ADD);
+        WORDS.set(out, to, word);
+      } else {
+        FEW.cast(INT.cast(v14).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
       }
     }
   }

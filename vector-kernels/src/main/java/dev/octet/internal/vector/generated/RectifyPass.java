@@ -18,10 +18,14 @@ import jdk.incubator.vector.IntVector;
 final class RectifyPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -33,46 +37,60 @@ final class RectifyPass extends PassKernel {
     IntVector c4 = INT.cast(IntVector.broadcast(INTS, Float.floatToRawIntBits(-0f) + FloatBits.NEGATIVE_LAST));
     IntVector c5 = INT.cast(IntVector.broadcast(INTS, FloatBits.NEGATIVE_LAST));
     FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, 0f));
-    FloatVector c7 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v1 = v0.add(c0);
-        IntVector v2 = INT.cast(FLOAT.cast(v1).reinterpretAsInts());
-        IntVector v3 = v2.add(c1);
-        IntVector v4 = INT.cast(v3).min(c2);
-        IntVector v5 = INT.cast(v4).add(c3);
-        IntVector v6 = INT.cast(v5).min(c4);
-        IntVector v7 = INT.cast(v6).sub(c5);
-        FloatVector v8 = FLOAT.cast(INT.cast(v7).reinterpretAsFloats());
-        FloatVector v9 = v8.add(c6);
-        FloatVector v10 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        FloatVector v11 = v10.add(c7);
-        IntVector v12 = INT.cast(FLOAT.cast(v11).reinterpretAsInts());
-        IntVector v13 = v12.add(c1);
-        IntVector v14 = INT.cast(v13).min(c2);
-        IntVector v15 = INT.cast(v14).add(c3);
-        IntVector v16 = INT.cast(v15).min(c4);
-        IntVector v17 = INT.cast(v16).sub(c5);
-        FloatVector v18 = FLOAT.cast(INT.cast(v17).reinterpretAsFloats());
-        FloatVector v19 = v18.add(c6);
-        FLOAT.cast(v9).intoArray(out, to);
-        FLOAT.cast(v19).intoArray(out, to + LANES);
-      }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v20 = FLOAT.cast(FLOATS.fromArray(in, from));
-        FloatVector v21 = v20.add(c0);
-        IntVector v22 = INT.cast(FLOAT.cast(v21).reinterpretAsInts());
-        IntVector v23 = v22.add(c1);
-        IntVector v24 = INT.cast(v23).min(c2);
-        IntVector v25 = INT.cast(v24).add(c3);
-        IntVector v26 = INT.cast(v25).min(c4);
-        IntVector v27 = INT.cast(v26).sub(c5);
-        FloatVector v28 = FLOAT.cast(INT.cast(v27).reinterpretAsFloats());
-        FloatVector v29 = v28.add(c6);
-        FLOAT.cast(v29).intoArray(out, to);
-      }
+    FloatVector c7 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c0);
+      IntVector v2 = INT.cast(FLOAT.cast(v1).reinterpretAsInts());
+      IntVector v3 = v2.add(c1);
+      IntVector v4 = INT.cast(v3).min(c2);
+      IntVector v5 = INT.cast(v4).add(c3);
+      IntVector v6 = INT.cast(v5).min(c4);
+      IntVector v7 = INT.cast(v6).sub(c5);
+      FloatVector v8 = FLOAT.cast(INT.cast(v7).reinterpretAsFloats());
+      FloatVector v9 = v8.add(c6);
+      FloatVector v10 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v11 = v10.add(c7);
+      IntVector v12 = INT.cast(FLOAT.cast(v11).reinterpretAsInts());
+      IntVector v13 = v12.add(c1);
+      IntVector v14 = INT.cast(v13).min(c2);
+      IntVector v15 = INT.cast(v14).add(c3);
+      IntVector v16 = INT.cast(v15).min(c4);
+      IntVector v17 = INT.cast(v16).sub(c5);
+      FloatVector v18 = FLOAT.cast(INT.cast(v17).reinterpretAsFloats());
+      FloatVector v19 = v18.add(c6);
+      FLOAT.cast(v9).intoArray(out, to);
+      FLOAT.cast(v19).intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    FloatVector c0 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    IntVector c1 = INT.cast(IntVector.broadcast(INTS, FloatBits.POSITIVE_LAST));
+    IntVector c2 = INT.cast(IntVector.broadcast(INTS, Float.floatToRawIntBits(pass.beta) + FloatBits.POSITIVE_LAST));
+    IntVector c3 = INT.cast(IntVector.broadcast(INTS, FloatBits.NEGATIVE_LAST - FloatBits.POSITIVE_LAST));
+    IntVector c4 = INT.cast(IntVector.broadcast(INTS, Float.floatToRawIntBits(-0f) + FloatBits.NEGATIVE_LAST));
+    IntVector c5 = INT.cast(IntVector.broadcast(INTS, FloatBits.NEGATIVE_LAST));
+    FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, 0f));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c0);
+      IntVector v2 = INT.cast(FLOAT.cast(v1).reinterpretAsInts());
+      IntVector v3 = v2.add(c1);
+      IntVector v4 = INT.cast(v3).min(c2);
+      IntVector v5 = INT.cast(v4).add(c3);
+      IntVector v6 = INT.cast(v5).min(c4);
+      IntVector v7 = INT.cast(v6).sub(c5);
+      FloatVector v8 = FLOAT.cast(INT.cast(v7).reinterpretAsFloats());
+      FloatVector v9 = v8.add(c6);
+      FLOAT.cast(v9).intoArray(out, to);
     }
   }
 

@@ -24,89 +24,102 @@ import jdk.incubator.vector.VectorOperators;
 final class RequantizeFloatsPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     byte[] out = (byte[]) outArray;
     int from = inAt;
     int to = outAt;
     IntVector c0 = INT.cast(INTS.fromArray(pass.biases, column));
     IntVector c1 = INT.cast(IntVector.broadcast(INTS, 0x7F));
-    IntVector c2 = INT.cast(IntVector.broadcast(INTS, ~0x7F));
-    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
-    FloatVector c4 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
-    IntVector c5 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
-    IntVector c6 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
-    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
-    IntVector c8 = INT.cast(INTS.fromArray(pass.biases, second));
-    FloatVector c9 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, second));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        IntVector v1 = c0.and(c1);
-        FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
-        FloatVector v3 = v0.add(v2);
-        IntVector v4 = c0.and(c2);
-        FloatVector v5 = FLOAT.cast(INT.cast(v4).convert(VectorOperators.I2F, 0));
-        FloatVector v6 = FLOAT.cast(v3).add(v5);
-        FloatVector v7 = FLOAT.cast(v6).mul(c3);
-        FloatVector v8 = FLOAT.cast(v7).add(c4);
-        IntVector v9 = INT.cast(FLOAT.cast(v8).reinterpretAsInts());
-        IntVector v10 = v9.add(c5);
-        IntVector v11 = INT.cast(v10).max(c6);
-        IntVector v12 = INT.cast(v11).min(c7);
-        FloatVector v13 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        IntVector v14 = c8.and(c1);
-        FloatVector v15 = FLOAT.cast(INT.cast(v14).convert(VectorOperators.I2F, 0));
-        FloatVector v16 = v13.add(v15);
-        IntVector v17 = c8.and(c2);
-        FloatVector v18 = FLOAT.cast(INT.cast(v17).convert(VectorOperators.I2F, 0));
-        FloatVector v19 = FLOAT.cast(v16).add(v18);
-        FloatVector v20 = FLOAT.cast(v19).mul(c9);
-        FloatVector v21 = FLOAT.cast(v20).add(c4);
-        IntVector v22 = INT.cast(FLOAT.cast(v21).reinterpretAsInts());
-        IntVector v23 = v22.add(c5);
-        IntVector v24 = INT.cast(v23).max(c6);
-        IntVector v25 = INT.cast(v24).min(c7);
-        if (LANES == Integer.BYTES) {
-          int word = INT.cast(INT.cast(INT.cast(v12).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-              .reduceLanes(VectorOperators.ADD);
-          WORDS.set(out, to, word);
-        } else {
-          FEW.cast(INT.cast(v12).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
-        }
-        if (LANES == Integer.BYTES) {
-          int word = INT.cast(INT.cast(INT.cast(v25).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-              .reduceLanes(VectorOperators.ADD);
-          WORDS.set(out, to + LANES, word);
-        } else {
-          FEW.cast(INT.cast(v25).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to + LANES);
-        }
+    FloatVector c2 = FLOAT.cast(INT.cast(c0.and(c1)).convert(VectorOperators.I2F, 0));
+    IntVector c3 = INT.cast(IntVector.broadcast(INTS, ~0x7F));
+    FloatVector c4 = FLOAT.cast(INT.cast(c0.and(c3)).convert(VectorOperators.I2F, 0));
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
+    FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
+    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
+    IntVector c8 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
+    IntVector c9 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
+    IntVector c10 = INT.cast(INTS.fromArray(pass.biases, column + LANES));
+    FloatVector c11 = FLOAT.cast(INT.cast(c10.and(c1)).convert(VectorOperators.I2F, 0));
+    FloatVector c12 = FLOAT.cast(INT.cast(c10.and(c3)).convert(VectorOperators.I2F, 0));
+    FloatVector c13 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column + LANES));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c2);
+      FloatVector v2 = FLOAT.cast(v1).add(c4);
+      FloatVector v3 = FLOAT.cast(v2).mul(c5);
+      FloatVector v4 = FLOAT.cast(v3).add(c6);
+      IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
+      IntVector v6 = v5.add(c7);
+      IntVector v7 = INT.cast(v6).max(c8);
+      IntVector v8 = INT.cast(v7).min(c9);
+      FloatVector v9 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v10 = v9.add(c11);
+      FloatVector v11 = FLOAT.cast(v10).add(c12);
+      FloatVector v12 = FLOAT.cast(v11).mul(c13);
+      FloatVector v13 = FLOAT.cast(v12).add(c6);
+      IntVector v14 = INT.cast(FLOAT.cast(v13).reinterpretAsInts());
+      IntVector v15 = v14.add(c7);
+      IntVector v16 = INT.cast(v15).max(c8);
+      IntVector v17 = INT.cast(v16).min(c9);
+      if (LANES == Integer.BYTES) {
+        int word = INT.cast(INT.cast(INT.cast(v8).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+            .reduceLanes(VectorOperators.ADD);
+        WORDS.set(out, to, word);
+      } else {
+        FEW.cast(INT.cast(v8).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
       }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v26 = FLOAT.cast(FLOATS.fromArray(in, from));
-        IntVector v27 = c0.and(c1);
-        FloatVector v28 = FLOAT.cast(INT.cast(v27).convert(VectorOperators.I2F, 0));
-        FloatVector v29 = v26.add(v28);
-        IntVector v30 = c0.and(c2);
-        FloatVector v31 = FLOAT.cast(INT.cast(v30).convert(VectorOperators.I2F, 0));
-        FloatVector v32 = FLOAT.cast(v29).add(v31);
-        FloatVector v33 = FLOAT.cast(v32).mul(c3);
-        FloatVector v34 = FLOAT.cast(v33).add(c4);
-        IntVector v35 = INT.cast(FLOAT.cast(v34).reinterpretAsInts());
-        IntVector v36 = v35.add(c5);
-        IntVector v37 = INT.cast(v36).max(c6);
-        IntVector v38 = INT.cast(v37).min(c7);
-        if (LANES == Integer.BYTES) {
-          int word = INT.cast(INT.cast(INT.cast(v38).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
-              .reduceLanes(VectorOperators.ADD);
-          WORDS.set(out, to, word);
-        } else {
-          FEW.cast(INT.cast(v38).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
-        }
+      if (LANES == Integer.BYTES) {
+        int word = INT.cast(INT.cast(INT.cast(v17).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+            .reduceLanes(VectorOperators.ADD);
+        WORDS.set(out, to + LANES, word);
+      } else {
+        FEW.cast(INT.cast(v17).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to + LANES);
+      }
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    byte[] out = (byte[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    IntVector c0 = INT.cast(INTS.fromArray(pass.biases, column));
+    IntVector c1 = INT.cast(IntVector.broadcast(INTS, 0x7F));
+    FloatVector c2 = FLOAT.cast(INT.cast(c0.and(c1)).convert(VectorOperators.I2F, 0));
+    IntVector c3 = INT.cast(IntVector.broadcast(INTS, ~0x7F));
+    FloatVector c4 = FLOAT.cast(INT.cast(c0.and(c3)).convert(VectorOperators.I2F, 0));
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
+    FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
+    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
+    IntVector c8 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
+    IntVector c9 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c2);
+      FloatVector v2 = FLOAT.cast(v1).add(c4);
+      FloatVector v3 = FLOAT.cast(v2).mul(c5);
+      FloatVector v4 = FLOAT.cast(v3).add(c6);
+      IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
+      IntVector v6 = v5.add(c7);
+      IntVector v7 = INT.cast(v6).max(c8);
+      IntVector v8 = INT.cast(v7).min(c9);
+      if (LANES == Integer.BYTES) {
+        int word = INT.cast(INT.cast(INT.cast(v8).and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))
+            .reduceLanes(VectorOperators.ADD);
+        WORDS.set(out, to, word);
+      } else {
+        FEW.cast(INT.cast(v8).convertShape(VectorOperators.I2B, FEW_BYTES, 0)).intoArray(out, to);
       }
     }
   }

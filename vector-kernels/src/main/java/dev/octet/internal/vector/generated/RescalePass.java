@@ -18,10 +18,14 @@ import jdk.incubator.vector.VectorOperators;
 final class RescalePass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     int[] in = (int[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
@@ -29,33 +33,43 @@ final class RescalePass extends PassKernel {
     IntVector c0 = INT.cast(INTS.fromArray(pass.biases, column));
     FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
     FloatVector c2 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
-    IntVector c3 = INT.cast(INTS.fromArray(pass.biases, second));
-    FloatVector c4 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, second));
-    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        IntVector v0 = INT.cast(INTS.fromArray(in, from));
-        IntVector v1 = v0.add(c0);
-        FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
-        FloatVector v3 = v2.mul(c1);
-        FloatVector v4 = FLOAT.cast(v3).add(c2);
-        IntVector v5 = INT.cast(INTS.fromArray(in, from + LANES));
-        IntVector v6 = v5.add(c3);
-        FloatVector v7 = FLOAT.cast(INT.cast(v6).convert(VectorOperators.I2F, 0));
-        FloatVector v8 = v7.mul(c4);
-        FloatVector v9 = FLOAT.cast(v8).add(c5);
-        FLOAT.cast(v4).intoArray(out, to);
-        FLOAT.cast(v9).intoArray(out, to + LANES);
-      }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        IntVector v10 = INT.cast(INTS.fromArray(in, from));
-        IntVector v11 = v10.add(c0);
-        FloatVector v12 = FLOAT.cast(INT.cast(v11).convert(VectorOperators.I2F, 0));
-        FloatVector v13 = v12.mul(c1);
-        FloatVector v14 = FLOAT.cast(v13).add(c2);
-        FLOAT.cast(v14).intoArray(out, to);
-      }
+    IntVector c3 = INT.cast(INTS.fromArray(pass.biases, column + LANES));
+    FloatVector c4 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column + LANES));
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      IntVector v0 = INT.cast(INTS.fromArray(in, from));
+      IntVector v1 = v0.add(c0);
+      FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
+      FloatVector v3 = v2.mul(c1);
+      FloatVector v4 = FLOAT.cast(v3).add(c2);
+      IntVector v5 = INT.cast(INTS.fromArray(in, from + LANES));
+      IntVector v6 = v5.add(c3);
+      FloatVector v7 = FLOAT.cast(INT.cast(v6).convert(VectorOperators.I2F, 0));
+      FloatVector v8 = v7.mul(c4);
+      FloatVector v9 = FLOAT.cast(v8).add(c5);
+      FLOAT.cast(v4).intoArray(out, to);
+      FLOAT.cast(v9).intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    int[] in = (int[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    IntVector c0 = INT.cast(INTS.fromArray(pass.biases, column));
+    FloatVector c1 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
+    FloatVector c2 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      IntVector v0 = INT.cast(INTS.fromArray(in, from));
+      IntVector v1 = v0.add(c0);
+      FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
+      FloatVector v3 = v2.mul(c1);
+      FloatVector v4 = FLOAT.cast(v3).add(c2);
+      FLOAT.cast(v4).intoArray(out, to);
     }
   }
 

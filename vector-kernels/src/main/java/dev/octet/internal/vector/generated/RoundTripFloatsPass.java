@@ -19,94 +19,123 @@ import jdk.incubator.vector.VectorOperators;
 final class RoundTripFloatsPass extends PassKernel {
   @Override
   public void run(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (count <= LANES) {
+      single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,
+          outAt, outStep);
+      return;
+    }
     if (KernelWarmUp.isEmpty(rows)) {
       return;
     }
-    int second = count > LANES ? column + LANES : column;
     float[] in = (float[]) inArray;
     float[] out = (float[]) outArray;
     int from = inAt;
     int to = outAt;
     IntVector c0 = INT.cast(INTS.fromArray(pass.biases, column));
     IntVector c1 = INT.cast(IntVector.broadcast(INTS, 0x7F));
-    IntVector c2 = INT.cast(IntVector.broadcast(INTS, ~0x7F));
-    FloatVector c3 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
-    FloatVector c4 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
-    IntVector c5 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
-    IntVector c6 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
-    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
-    FloatVector c8 = FLOAT.cast(FloatVector.broadcast(FLOATS, 0.5f));
-    FloatVector c9 = FLOAT.cast(FloatVector.broadcast(FLOATS, Float.intBitsToFloat(Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.inputZeroPoint) * -0.5f));
-    FloatVector c10 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.scale));
-    FloatVector c11 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
-    FloatVector c12 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
-    IntVector c13 = INT.cast(INTS.fromArray(pass.biases, second));
-    FloatVector c14 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, second));
-    FloatVector c15 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (second & pass.factor.mask())));
-    FloatVector c16 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (second & pass.addend.mask())));
-    if (count > LANES) {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
-        IntVector v1 = c0.and(c1);
-        FloatVector v2 = FLOAT.cast(INT.cast(v1).convert(VectorOperators.I2F, 0));
-        FloatVector v3 = v0.add(v2);
-        IntVector v4 = c0.and(c2);
-        FloatVector v5 = FLOAT.cast(INT.cast(v4).convert(VectorOperators.I2F, 0));
-        FloatVector v6 = FLOAT.cast(v3).add(v5);
-        FloatVector v7 = FLOAT.cast(v6).mul(c3);
-        FloatVector v8 = FLOAT.cast(v7).add(c4);
-        IntVector v9 = INT.cast(FLOAT.cast(v8).reinterpretAsInts());
-        IntVector v10 = v9.add(c5);
-        IntVector v11 = INT.cast(v10).max(c6);
-        IntVector v12 = INT.cast(v11).min(c7);
-        FloatVector v13 = FLOAT.cast(INT.cast(v12).reinterpretAsFloats());
-        FloatVector v14 = v13.fma(c8, c9);
-        FloatVector v15 = FLOAT.cast(v14).mul(c10);
-        FloatVector v16 = FLOAT.cast(v15).mul(c11);
-        FloatVector v17 = FLOAT.cast(v16).add(c12);
-        FloatVector v18 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
-        IntVector v19 = c13.and(c1);
-        FloatVector v20 = FLOAT.cast(INT.cast(v19).convert(VectorOperators.I2F, 0));
-        FloatVector v21 = v18.add(v20);
-        IntVector v22 = c13.and(c2);
-        FloatVector v23 = FLOAT.cast(INT.cast(v22).convert(VectorOperators.I2F, 0));
-        FloatVector v24 = FLOAT.cast(v21).add(v23);
-        FloatVector v25 = FLOAT.cast(v24).mul(c14);
-        FloatVector v26 = FLOAT.cast(v25).add(c4);
-        IntVector v27 = INT.cast(FLOAT.cast(v26).reinterpretAsInts());
-        IntVector v28 = v27.add(c5);
-        IntVector v29 = INT.cast(v28).max(c6);
-        IntVector v30 = INT.cast(v29).min(c7);
-        FloatVector v31 = FLOAT.cast(INT.cast(v30).reinterpretAsFloats());
-        FloatVector v32 = v31.fma(c8, c9);
-        FloatVector v33 = FLOAT.cast(v32).mul(c10);
-        FloatVector v34 = FLOAT.cast(v33).mul(c15);
-        FloatVector v35 = FLOAT.cast(v34).add(c16);
-        FLOAT.cast(v17).intoArray(out, to);
-        FLOAT.cast(v35).intoArray(out, to + LANES);
-      }
-    } else {
-      for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
-        FloatVector v36 = FLOAT.cast(FLOATS.fromArray(in, from));
-        IntVector v37 = c0.and(c1);
-        FloatVector v38 = FLOAT.cast(INT.cast(v37).convert(VectorOperators.I2F, 0));
-        FloatVector v39 = v36.add(v38);
-        IntVector v40 = c0.and(c2);
-        FloatVector v41 = FLOAT.cast(INT.cast(v40).convert(VectorOperators.I2F, 0));
-        FloatVector v42 = FLOAT.cast(v39).add(v41);
-        FloatVector v43 = FLOAT.cast(v42).mul(c3);
-        FloatVector v44 = FLOAT.cast(v43).add(c4);
-        IntVector v45 = INT.cast(FLOAT.cast(v44).reinterpretAsInts());
-        IntVector v46 = v45.add(c5);
-        IntVector v47 = INT.cast(v46).max(c6);
-        IntVector v48 = INT.cast(v47).min(c7);
-        FloatVector v49 = FLOAT.cast(INT.cast(v48).reinterpretAsFloats());
-        FloatVector v50 = v49.fma(c8, c9);
-        FloatVector v51 = FLOAT.cast(v50).mul(c10);
-        FloatVector v52 = FLOAT.cast(v51).mul(c11);
-        FloatVector v53 = FLOAT.cast(v52).add(c12);
-        FLOAT.cast(v53).intoArray(out, to);
-      }
+    FloatVector c2 = FLOAT.cast(INT.cast(c0.and(c1)).convert(VectorOperators.I2F, 0));
+    IntVector c3 = INT.cast(IntVector.broadcast(INTS, ~0x7F));
+    FloatVector c4 = FLOAT.cast(INT.cast(c0.and(c3)).convert(VectorOperators.I2F, 0));
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
+    FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
+    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
+    IntVector c8 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
+    IntVector c9 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
+    FloatVector c10 = FLOAT.cast(FloatVector.broadcast(FLOATS, 0.5f));
+    FloatVector c11 = FLOAT.cast(FloatVector.broadcast(FLOATS, Float.intBitsToFloat(Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.inputZeroPoint) * -0.5f));
+    FloatVector c12 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.scale));
+    FloatVector c13 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
+    FloatVector c14 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    IntVector c15 = INT.cast(INTS.fromArray(pass.biases, column + LANES));
+    FloatVector c16 = FLOAT.cast(INT.cast(c15.and(c1)).convert(VectorOperators.I2F, 0));
+    FloatVector c17 = FLOAT.cast(INT.cast(c15.and(c3)).convert(VectorOperators.I2F, 0));
+    FloatVector c18 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column + LANES));
+    FloatVector c19 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column + LANES & pass.factor.mask())));
+    FloatVector c20 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column + LANES & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c2);
+      FloatVector v2 = FLOAT.cast(v1).add(c4);
+      FloatVector v3 = FLOAT.cast(v2).mul(c5);
+      FloatVector v4 = FLOAT.cast(v3).add(c6);
+      IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
+      IntVector v6 = v5.add(c7);
+      IntVector v7 = INT.cast(v6).max(c8);
+      IntVector v8 = INT.cast(v7).min(c9);
+      FloatVector v9 = FLOAT.cast(INT.cast(v8).reinterpretAsFloats());
+      FloatVector v10 = v9.fma(c10, c11);
+      FloatVector v11 = FLOAT.cast(v10).mul(c12);
+      FloatVector v12 = FLOAT.cast(v11).mul(c13);
+      FloatVector v13 = FLOAT.cast(v12).add(c14);
+      FloatVector v14 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
+      FloatVector v15 = v14.add(c16);
+      FloatVector v16 = FLOAT.cast(v15).add(c17);
+      FloatVector v17 = FLOAT.cast(v16).mul(c18);
+      FloatVector v18 = FLOAT.cast(v17).add(c6);
+      // These compile to nothing; the generator's InliningCutoff says why.
+      FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      IntVector v19 = INT.cast(FLOAT.cast(v18).reinterpretAsInts());
+      IntVector v20 = v19.add(c7);
+      IntVector v21 = INT.cast(v20).max(c8);
+      IntVector v22 = INT.cast(v21).min(c9);
+      FloatVector v23 = FLOAT.cast(INT.cast(v22).reinterpretAsFloats());
+      FloatVector v24 = v23.fma(c10, c11);
+      FloatVector v25 = FLOAT.cast(v24).mul(c12);
+      FloatVector v26 = FLOAT.cast(v25).mul(c19);
+      FloatVector v27 = FLOAT.cast(v26).add(c20);
+      FLOAT.cast(v13).intoArray(out, to);
+      FLOAT.cast(v27).intoArray(out, to + LANES);
+    }
+  }
+
+  private static void single(Pass pass, int column, int count, int rows, Object inArray, int inAt, int inStep, Object otherArray, int otherAt, int otherStep, Object outArray, int outAt, int outStep) {
+    if (KernelWarmUp.isEmpty(rows)) {
+      return;
+    }
+    float[] in = (float[]) inArray;
+    float[] out = (float[]) outArray;
+    int from = inAt;
+    int to = outAt;
+    IntVector c0 = INT.cast(INTS.fromArray(pass.biases, column));
+    IntVector c1 = INT.cast(IntVector.broadcast(INTS, 0x7F));
+    FloatVector c2 = FLOAT.cast(INT.cast(c0.and(c1)).convert(VectorOperators.I2F, 0));
+    IntVector c3 = INT.cast(IntVector.broadcast(INTS, ~0x7F));
+    FloatVector c4 = FLOAT.cast(INT.cast(c0.and(c3)).convert(VectorOperators.I2F, 0));
+    FloatVector c5 = FLOAT.cast(FLOATS.fromArray(pass.multipliers, column));
+    FloatVector c6 = FLOAT.cast(FloatVector.broadcast(FLOATS, Rounding.ROUNDER));
+    IntVector c7 = INT.cast(IntVector.broadcast(INTS, Rounding.NAN_SHIFT + pass.zeroPoint));
+    IntVector c8 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min));
+    IntVector c9 = INT.cast(IntVector.broadcast(INTS, Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.min + 0xFF));
+    FloatVector c10 = FLOAT.cast(FloatVector.broadcast(FLOATS, 0.5f));
+    FloatVector c11 = FLOAT.cast(FloatVector.broadcast(FLOATS, Float.intBitsToFloat(Rounding.ROUNDER_BITS + Rounding.NAN_SHIFT + pass.inputZeroPoint) * -0.5f));
+    FloatVector c12 = FLOAT.cast(FloatVector.broadcast(FLOATS, pass.scale));
+    FloatVector c13 = FLOAT.cast(FLOATS.fromArray(pass.factor.values(), pass.factor.offset() + (column & pass.factor.mask())));
+    FloatVector c14 = FLOAT.cast(FLOATS.fromArray(pass.addend.values(), pass.addend.offset() + (column & pass.addend.mask())));
+    for (int left = rows; left > 0; left--, from += inStep, to += outStep) {
+      FloatVector v0 = FLOAT.cast(FLOATS.fromArray(in, from));
+      FloatVector v1 = v0.add(c2);
+      FloatVector v2 = FLOAT.cast(v1).add(c4);
+      FloatVector v3 = FLOAT.cast(v2).mul(c5);
+      FloatVector v4 = FLOAT.cast(v3).add(c6);
+      IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
+      IntVector v6 = v5.add(c7);
+      IntVector v7 = INT.cast(v6).max(c8);
+      IntVector v8 = INT.cast(v7).min(c9);
+      FloatVector v9 = FLOAT.cast(INT.cast(v8).reinterpretAsFloats());
+      FloatVector v10 = v9.fma(c10, c11);
+      FloatVector v11 = FLOAT.cast(v10).mul(c12);
+      FloatVector v12 = FLOAT.cast(v11).mul(c13);
+      FloatVector v13 = FLOAT.cast(v12).add(c14);
+      FLOAT.cast(v13).intoArray(out, to);
     }
   }
 

@@ -2,6 +2,7 @@
 package dev.octet.internal.vector.generated;
 
 import static dev.octet.internal.vector.Species.FLOAT;
+import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
 import static dev.octet.internal.vector.Species.INTS;
 import static dev.octet.internal.vector.Species.LANES;
@@ -61,6 +62,18 @@ final class Uint4Fields extends FieldKernel {
       IntVector v29 = INT.cast(v0.lanewise(VectorOperators.LSHR, 28));
       IntVector v30 = v29.and(c0);
       IntVector v31 = INT.cast(v30).sub(c1);
+      // These compile to nothing; the generator's InliningCutoff says why.
+      FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
+      unused = FLOAT.cast(unused.add(unused));
       FloatVector v32 = FLOAT.cast(INT.cast(v31).convert(VectorOperators.I2F, 0));
       v32.intoArray(out, i * 8 + 7 * LANES);
     }

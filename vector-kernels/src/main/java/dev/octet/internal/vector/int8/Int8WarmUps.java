@@ -162,7 +162,7 @@ public final class Int8WarmUps {
             "terms to pixels",
             trips -> {
               for (int n : trips) {
-                kernels.combine(terms, 0, 0, n, ints, 0);
+                kernels.combine(terms, 0, 0, n, terms, 0);
               }
             }),
         new KernelWarmUp(

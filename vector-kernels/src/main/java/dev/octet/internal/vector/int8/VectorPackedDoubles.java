@@ -234,12 +234,14 @@ final class VectorPackedDoubles implements PackedDoubleKernels {
       IntVector lowTwo = INT.cast(LONG.cast(lowTwoEven.or(lowTwoOdd)).reinterpretAsInts());
       IntVector first = INT.cast(lowTwo.sub(second.lanewise(LSHL, FIELD_BITS)));
 
-      IntVector firstKept = INT.cast(INT.cast(INTS.fromArray(sums, at)).and(keep));
-      INT.cast(firstKept.add(first)).intoArray(sums, at);
-      IntVector secondKept = INT.cast(INT.cast(INTS.fromArray(sums, at + LANES)).and(keep));
-      INT.cast(secondKept.add(second)).intoArray(sums, at + LANES);
-      IntVector thirdKept = INT.cast(INT.cast(INTS.fromArray(sums, at + 2 * LANES)).and(keep));
-      INT.cast(thirdKept.add(third)).intoArray(sums, at + 2 * LANES);
+      // The stores come last, where C2 may begin to put off inlining; see docs/kernels.md.
+      first = INT.cast(INT.cast(INT.cast(INTS.fromArray(sums, at)).and(keep)).add(first));
+      second = INT.cast(INT.cast(INT.cast(INTS.fromArray(sums, at + LANES)).and(keep)).add(second));
+      third =
+          INT.cast(INT.cast(INT.cast(INTS.fromArray(sums, at + 2 * LANES)).and(keep)).add(third));
+      first.intoArray(sums, at);
+      second.intoArray(sums, at + LANES);
+      third.intoArray(sums, at + 2 * LANES);
     }
   }
 }

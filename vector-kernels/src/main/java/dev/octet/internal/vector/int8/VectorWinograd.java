@@ -1,11 +1,8 @@
 package dev.octet.internal.vector.int8;
 
-import static dev.octet.internal.kernel.int8.Accumulators.STRIDE;
 import static dev.octet.internal.kernel.int8.Int8GemmKernels.GROUP;
 import static dev.octet.internal.kernel.int8.WinogradKernels.TERM_SHEET;
 import static dev.octet.internal.kernel.int8.WinogradKernels.TERM_STEP;
-import static dev.octet.internal.kernel.micro.Rounding.ROUNDER;
-import static dev.octet.internal.kernel.micro.Rounding.ROUNDER_BITS;
 import static dev.octet.internal.vector.Species.FLOAT;
 import static dev.octet.internal.vector.Species.FLOATS;
 import static dev.octet.internal.vector.Species.INT;
@@ -23,12 +20,6 @@ import jdk.incubator.vector.IntVector;
 
 /** Winograd's transforms on the Vector API. */
 final class VectorWinograd implements WinogradKernels {
-  /** Adding this rounds to a multiple of 256, and leaves their number in the low bits. */
-  private static final float COARSE_ROUNDER = ROUNDER * (1 << Byte.SIZE);
-
-  private static final int BOTH_ROUNDERS =
-      (Float.floatToRawIntBits(COARSE_ROUNDER) << Byte.SIZE) + ROUNDER_BITS;
-
   @Override
   public void spread(float[] lines, int start, int cells, float[] terms, int offset) {
     for (int lane = 0; lane < GROUP; lane += LANES) {
@@ -116,7 +107,7 @@ final class VectorWinograd implements WinogradKernels {
    * - d}. The middle two are both even or both odd, and floats hold even numbers twice as far.
    */
   @Override
-  public void combine(float[] in, int start, int line, int cells, int[] sums, int offset) {
+  public void combine(float[] in, int start, int line, int cells, float[] sums, int offset) {
     if (KernelWarmUp.isEmpty(cells)) {
       return;
     }
@@ -149,24 +140,13 @@ final class VectorWinograd implements WinogradKernels {
       FloatVector lowerGap = FLOAT.cast(lower1.sub(lower2));
       FloatVector lowerRight = FLOAT.cast(FLOAT.cast(lowerGap.mul(half)).sub(lower3));
       FloatVector left = FLOAT.cast(lowerLeft.fma(sign, upperLeft));
-      left = FLOAT.cast(left.fma(half, edgeLeft.mul(sign)));
-      FloatVector coarseLeft = FLOAT.cast(left.add(COARSE_ROUNDER));
-      FloatVector fineLeft = FLOAT.cast(left.sub(coarseLeft.sub(COARSE_ROUNDER)));
-      fineLeft = FLOAT.cast(fineLeft.add(ROUNDER));
-      IntVector leftSum =
-          INT.cast(INT.cast(coarseLeft.reinterpretAsInts()).lanewise(LSHL, Byte.SIZE));
-      leftSum = INT.cast(leftSum.add(INT.cast(fineLeft.reinterpretAsInts())));
-      INT.cast(leftSum.sub(BOTH_ROUNDERS)).intoArray(sums, offset + cell * 2 * STRIDE);
-
+      FLOAT
+          .cast(left.fma(half, edgeLeft.mul(sign)))
+          .intoArray(sums, offset + cell * 2 * PIXEL_PITCH);
       FloatVector right = FLOAT.cast(lowerRight.fma(sign, upperRight));
-      right = FLOAT.cast(right.fma(half, edgeRight.mul(sign)));
-      FloatVector coarseRight = FLOAT.cast(right.add(COARSE_ROUNDER));
-      FloatVector fineRight = FLOAT.cast(right.sub(coarseRight.sub(COARSE_ROUNDER)));
-      fineRight = FLOAT.cast(fineRight.add(ROUNDER));
-      IntVector rightSum =
-          INT.cast(INT.cast(coarseRight.reinterpretAsInts()).lanewise(LSHL, Byte.SIZE));
-      rightSum = INT.cast(rightSum.add(INT.cast(fineRight.reinterpretAsInts())));
-      INT.cast(rightSum.sub(BOTH_ROUNDERS)).intoArray(sums, offset + cell * 2 * STRIDE + STRIDE);
+      FLOAT
+          .cast(right.fma(half, edgeRight.mul(sign)))
+          .intoArray(sums, offset + cell * 2 * PIXEL_PITCH + PIXEL_PITCH);
     }
   }
 }

@@ -203,6 +203,19 @@ class RowProperties {
     }
   }
 
+  @Property(tries = 100)
+  void rowsTakenTogetherHaveTheSoftmaxOfEachAlone(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 40) int n, @ForAll Match match) {
+    int rows = 11;
+    float[] actual = values(new Random(seed), rows * n + 2 * MARGIN);
+    float[] expected = actual.clone();
+    for (int at = MARGIN; at < MARGIN + rows * n; at += n) {
+      new SoftmaxRows(FloatCases.PORTABLE, match).softmax(actual, at, expected, at, n);
+    }
+    new SoftmaxRows(FloatCases.VECTOR, match).softmaxInPlace(actual, MARGIN, rows, n);
+    assertSameBits(actual, expected);
+  }
+
   @Property(tries = 200)
   void aRangeIsThatOfTheSortedValues(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 70) int n) {

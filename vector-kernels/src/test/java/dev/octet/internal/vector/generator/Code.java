@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  *   <li>Kernels stay small. C1 inlines every load, cast and store; if that runs it out of
  *       registers, a kernel that it has once compiled without a profile never reaches C2. {@code
  *       CompilationTest} fails for a kernel so large.
+ *   <li>No conversion lies at the {@link InliningCutoff}.
  *   <li>No vector is passed to a method of ours, which C2 might not inline.
  *   <li>Scalars become vectors before the loops, through the same casts.
  *   <li>The kernel begins with the shared test for an empty call, which its warm-up relies on.
@@ -162,8 +163,13 @@ final class Code {
     }
   }
 
-  /** Begins a kernel whose work is counted by the given parameter. */
-  Code(String size) {
+  /**
+   * Begins a kernel whose work is counted by the given parameter.
+   *
+   * @param handOver calls of other kernels, which empty calls must reach too
+   */
+  Code(String size, String... handOver) {
+    prologue.addAll(List.of(handOver));
     prologue.add("if (KernelWarmUp.isEmpty(" + size + ")) {");
     prologue.add("  return;");
     prologue.add("}");
@@ -223,6 +229,14 @@ final class Code {
     return invariant(type, "%s.fromArray(%s, %s)".formatted(type.species(), array, index));
   }
 
+  /** Returns ints that no loop changes as floats, without the bits outside a mask. */
+  Value floatsFirst(Value ints, String mask) {
+    return invariant(
+        Element.FLOAT,
+        "INT.cast(%s.and(%s)).convert(VectorOperators.I2F, 0)"
+            .formatted(ints, constant(Element.INT, mask)));
+  }
+
   Value load(Element type, String array, String index) {
     return let(type, "%s.fromArray(%s, %s)".formatted(type.species(), array, index));
   }
@@ -266,6 +280,6 @@ final class Code {
   }
 
   List<String> lines() {
-    return Stream.concat(prologue.stream(), body.stream()).toList();
+    return InliningCutoff.bridge(Stream.concat(prologue.stream(), body.stream()).toList());
   }
 }

@@ -80,7 +80,7 @@ record Formulas(Code code, String column) {
     Value biased =
         isInt
             ? sum.add(bias).toFloats()
-            : sum.add(bias.op("and", "0x7F").toFloats()).add(bias.op("and", "~0x7F").toFloats());
+            : sum.add(code.floatsFirst(bias, "0x7F")).add(code.floatsFirst(bias, "~0x7F"));
     return biased.mul(code.loadFirst(FLOAT, "pass.multipliers", column));
   }
 

@@ -114,6 +114,13 @@ final class Generator {
             ? ""
             : "  %s() {\n    super(%s);\n  }\n\n"
                 .formatted(template.name(), template.superArguments());
+    String helpers =
+        template.helpers().entrySet().stream()
+            .map(
+                helper ->
+                    "  private static void %s(%s) {\n%s  }\n\n"
+                        .formatted(helper.getKey(), template.parameters(), text(helper.getValue())))
+            .collect(Collectors.joining());
     return """
         /** %s */
         final class %s extends %s {
@@ -121,7 +128,7 @@ final class Generator {
           public void run(%s) {
         %s  }
 
-          @Override
+        %s  @Override
           public void warmUp(SampleOperands s, int[] trips) {
             for (int n : trips) {
               run(%s);
@@ -135,8 +142,13 @@ final class Generator {
             template.base().getSimpleName(),
             constructor,
             template.parameters(),
-            String.join("\n", template.body().lines()).indent(4),
+            text(template.body()),
+            helpers,
             String.join(");\n      run(", template.warmUpArguments()));
+  }
+
+  private static String text(Code code) {
+    return String.join("\n", code.lines()).indent(4);
   }
 
   private static String index() {

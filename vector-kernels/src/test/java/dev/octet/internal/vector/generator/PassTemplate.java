@@ -8,6 +8,7 @@ import dev.octet.internal.vector.generator.Code.Value;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -70,16 +71,35 @@ record PassTemplate(Formula formula, String in, String other, String out) implem
 
   @Override
   public Code body() {
-    Code code = new Code("rows");
     if (LONG.contains(formula)) {
-      code.first("if (count > LANES) {");
-      code.first(
-          "  run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray,");
-      code.first("      otherAt + LANES, otherStep, outArray, outAt + LANES, outStep);");
-      code.first("}");
-    } else {
-      code.first("int second = count > LANES ? column + LANES : column;");
+      return loop(
+          new Code(
+              "rows",
+              "if (count > LANES) {",
+              "  run(pass, column + LANES, LANES, rows, inArray, inAt + LANES, inStep, otherArray, otherAt + LANES,",
+              "      otherStep, outArray, outAt + LANES, outStep);",
+              "}"),
+          "column");
     }
+    return loop(
+        new Code(
+            "rows",
+            "if (count <= LANES) {",
+            "  single(pass, column, count, rows, inArray, inAt, inStep, otherArray, otherAt, otherStep, outArray,",
+            "      outAt, outStep);",
+            "  return;",
+            "}"),
+        "column",
+        "column + LANES");
+  }
+
+  @Override
+  public Map<String, Code> helpers() {
+    return LONG.contains(formula) ? Map.of() : Map.of("single", loop(new Code("rows"), "column"));
+  }
+
+  /** Takes the first column of each vector in a row. */
+  private Code loop(Code code, String... columns) {
     code.first("%1$s[] in = (%1$s[]) inArray;", in);
     code.first("%1$s[] out = (%1$s[]) outArray;", out);
     code.first("int from = inAt;");
@@ -88,20 +108,6 @@ record PassTemplate(Formula formula, String in, String other, String out) implem
       code.first("%1$s[] other = (%1$s[]) otherArray;", other);
       code.first("int beside = otherAt;");
     }
-    if (LONG.contains(formula)) {
-      loop(code, "column");
-      return code;
-    }
-    code.open("if (count > LANES)");
-    loop(code, "column", "second");
-    code.otherwise();
-    loop(code, "column");
-    code.close();
-    return code;
-  }
-
-  /** Takes the first column of each vector in a row. */
-  private void loop(Code code, String... columns) {
     code.open(
         "for (int left = rows; left > 0; left--, from += inStep, to += outStep%s)",
         other.isEmpty() ? "" : ", beside += otherStep");
@@ -120,6 +126,7 @@ record PassTemplate(Formula formula, String in, String other, String out) implem
       }
     }
     code.close();
+    return code;
   }
 
   private static Value load(Code code, String type, String array, String index) {

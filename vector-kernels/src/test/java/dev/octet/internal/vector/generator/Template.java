@@ -2,6 +2,7 @@ package dev.octet.internal.vector.generator;
 
 import dev.octet.internal.kernel.micro.MicroKernel;
 import java.util.List;
+import java.util.Map;
 
 /** What the generator needs to write one kernel's class. */
 interface Template {
@@ -22,6 +23,11 @@ interface Template {
   String parameters();
 
   Code body();
+
+  /** Returns further kernels with the same parameters, by name, to which the body hands over. */
+  default Map<String, Code> helpers() {
+    return Map.of();
+  }
 
   /**
    * Returns the arguments of each warm-up call with {@code n} trips, on the sample operands {@code

@@ -2,15 +2,18 @@ package dev.octet.internal.vector.int8;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.octet.internal.kernel.KernelSet;
 import dev.octet.internal.kernel.chain.ChainBuilder;
 import dev.octet.internal.kernel.chain.IntegerEpilogues;
 import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.conv.Convolution;
 import dev.octet.internal.kernel.int8.conv.ImageMaximum;
 import dev.octet.internal.kernel.int8.conv.ImageWindow;
+import dev.octet.internal.kernel.int8.conv.PlanarConvolution;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.parallel.Workers;
 import dev.octet.internal.tensor.Shape;
+import dev.octet.internal.vector.VectorKernelSet;
 import java.util.Random;
 import java.util.function.IntBinaryOperator;
 import net.jqwik.api.Example;
@@ -56,6 +59,75 @@ class ConvolutionTest {
       @ForAll long seed) {
     Random random = new Random(seed);
     check(window(random, 2, groups * channels, 3), groups, groups * 40, operands, random);
+  }
+
+  /**
+   * Wide images make neighbouring taps share their copies, in blocks of lines or of parts of one.
+   */
+  @Property(tries = 40)
+  void firstLayersAreExact(
+      @ForAll @IntRange(min = 1, max = 3) int rank,
+      @ForAll @IntRange(min = 1, max = 3) int channels,
+      @ForAll long seed) {
+    Random random = new Random(seed);
+    ImageWindow small = window(random, rank, channels, rank == 3 ? 4 : 14);
+    int extra = 48 + random.nextInt(rank == 1 ? 600 : 70);
+    int[] input = small.input().clone();
+    int[] output = small.output().clone();
+    input[rank - 1] += extra * small.strides()[rank - 1];
+    output[rank - 1] += extra;
+    ImageWindow window =
+        new ImageWindow(
+            small.batch(),
+            channels,
+            input,
+            small.kernel(),
+            small.strides(),
+            small.dilations(),
+            small.padsBefore(),
+            output);
+
+    ByteScale scale = Operands.scale(random);
+    byte[] images = Operands.UNIFORM.bytes(random, size(window), scale);
+    int pixels = Shape.of(input).count();
+    byte[] planes = new byte[images.length];
+    for (int i = 0; i < images.length; i++) {
+      planes[(i / channels / pixels * channels + i % channels) * pixels + i / channels % pixels] =
+          images[i];
+    }
+    int outputs = 1 + random.nextInt(20);
+    byte[] weights = new byte[outputs * channels * window.taps()];
+    random.nextBytes(weights);
+    Convolution.Filters filters =
+        new Convolution.Filters(weights, true, new int[outputs], 1, channels, window.kernel());
+    KernelSet kernels = VectorKernelSet.create();
+    int[] sums = new int[window.outputPixels() * outputs];
+    new PlanarConvolution(kernels, filters)
+        .run(
+            planes,
+            scale,
+            window,
+            IntegerEpilogues.exact(kernels.micro(), sums, 0, outputs),
+            WORKERS);
+    assertThat(sums).isEqualTo(reference(window, images, scale, filters));
+  }
+
+  /** Its depth passes the most that one row of widened floats holds, in the middle of a tap. */
+  @Example
+  void tightlyPackedTapsMayBeDeep() {
+    int[] ones = {1, 1};
+    int[] sevens = {7, 7};
+    check(
+        new ImageWindow(1, 29, new int[] {8, 9}, sevens, ones, ones, new int[2], new int[] {2, 3}),
+        1,
+        5,
+        Operands.UNIFORM,
+        new Random(8));
+  }
+
+  @Example
+  void depthwiseImagesMayOutgrowAPatch() {
+    check(threeByThree(1, 33, 19, 60, 1), 33, 33, Operands.UNIFORM, new Random(7));
   }
 
   @Example

@@ -6,19 +6,20 @@ import static dev.octet.internal.kernel.int8.Int8GemmKernels.DENSE_DEPTH;
 import static dev.octet.internal.kernel.int8.Int8GemmKernels.GROUP;
 import static dev.octet.internal.kernel.int8.WinogradKernels.CELLS;
 import static dev.octet.internal.kernel.int8.WinogradKernels.LINE_PITCH;
+import static dev.octet.internal.kernel.int8.WinogradKernels.PIXEL_PITCH;
 import static dev.octet.internal.kernel.int8.WinogradKernels.SIDE;
 import static dev.octet.internal.kernel.int8.WinogradKernels.SUM_SHEET;
 import static dev.octet.internal.kernel.int8.WinogradKernels.SUM_STEP;
 import static dev.octet.internal.kernel.int8.WinogradKernels.TERM_SHEET;
 import static dev.octet.internal.kernel.int8.WinogradKernels.TERM_STEP;
 
+import dev.octet.internal.kernel.chain.Block;
 import dev.octet.internal.kernel.chain.Epilogue;
-import dev.octet.internal.kernel.int8.Accumulators;
+import dev.octet.internal.kernel.chain.IntegerEpilogues;
 import dev.octet.internal.kernel.int8.Int8GemmKernels;
 import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.kernel.int8.WinogradKernels;
 import dev.octet.internal.kernel.int8.gemm.Rows;
-import dev.octet.internal.kernel.int8.gemm.Workspace;
 import dev.octet.internal.kernel.micro.AlignedBuffer;
 import dev.octet.internal.kernel.micro.Copies;
 import dev.octet.internal.kernel.micro.FloatTiles;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class WinogradConvolution implements Convolution {
   private static final int TERMS = SIDE * SIDE;
+
+  /** The distance between the sums of the cells' upper and lower pixels. */
+  private static final int PIXEL_LINE = 2 * CELLS * PIXEL_PITCH;
 
   /** With fewer filters, the transforms cost what the products save. */
   private static final int LEAST_OUTPUTS = 16;
@@ -80,7 +84,10 @@ final class WinogradConvolution implements Convolution {
   public void run(
       byte[] images, ByteScale scale, ImageWindow window, Epilogue epilogue, Workers workers) {
     Cells cells =
-        new Cells(window, window.withEvenOutput().rows(images, scale, workers.shared()), epilogue);
+        new Cells(
+            window,
+            window.withEvenOutput().rows(images, scale, workers.shared()),
+            IntegerEpilogues.onFloats(kernels, epilogue));
     int count = window.batch() * cells.down * cells.across;
     int blockCells =
         Math.min(
@@ -99,12 +106,15 @@ final class WinogradConvolution implements Convolution {
     final AlignedBuffer<float[]> terms = AlignedBuffer.ofFloats();
     final AlignedBuffer<float[]> panel = AlignedBuffer.ofFloats();
     final AlignedBuffer<float[]> sums = AlignedBuffer.ofFloats();
+    final AlignedBuffer<float[]> pixels = AlignedBuffer.ofFloats();
+    final Block block = new Block();
 
     void reserve(MicroKernels kernels, long work) {
       lines.reserve(kernels, SIDE * LINE_PITCH, work);
       terms.reserve(kernels, 2 * TERM_SHEET, work);
       panel.reserve(kernels, DENSE_DEPTH * SUM_STEP, work);
       sums.reserve(kernels, SIDE * SUM_SHEET, work);
+      pixels.reserve(kernels, 2 * PIXEL_LINE, work);
     }
   }
 
@@ -128,8 +138,6 @@ final class WinogradConvolution implements Convolution {
 
     void run(int first, int count, Scratch scratch) {
       long work = (long) count * TERMS * channels * outputs;
-      Accumulators sums = Workspace.of(scratch).sums;
-      sums.reserve(kernels, 4 * CELLS, work);
       Buffers buffers = scratch.object(Buffers.class, Buffers::new);
       buffers.reserve(kernels, work);
       for (int done = 0, run; done < count; done += run) {
@@ -139,12 +147,12 @@ final class WinogradConvolution implements Convolution {
       MicroKernels.Tiles tiles = Objects.requireNonNull(kernels.tiles());
       int vectors = ceilDiv(outputs, kernels.lanes());
       for (int vector = 0; vector < vectors; vector += tiles.panelVectors()) {
-        multiply(
-            tiles, vector, Math.min(tiles.panelVectors(), vectors - vector), count, buffers, sums);
-      }
-      for (int done = 0, run; done < count; done += run) {
-        run = adjacent(first + done, count - done);
-        write(first + done, run, sums, 2 * done * Accumulators.STRIDE, scratch);
+        int width = Math.min(tiles.panelVectors(), vectors - vector);
+        multiply(tiles, vector, width, count, buffers);
+        for (int done = 0, run; done < count; done += run) {
+          run = adjacent(first + done, count - done);
+          write(first + done, run, vector, width, buffers, 2 * done * PIXEL_PITCH, scratch);
+        }
       }
     }
 
@@ -186,12 +194,7 @@ final class WinogradConvolution implements Convolution {
     }
 
     private void multiply(
-        MicroKernels.Tiles tiles,
-        int first,
-        int vectors,
-        int count,
-        Buffers buffers,
-        Accumulators sums) {
+        MicroKernels.Tiles tiles, int first, int vectors, int count, Buffers buffers) {
       int lanes = kernels.lanes();
       float[] panel = buffers.panel.array();
       for (int term = 0; term < TERMS; term++) {
@@ -224,35 +227,38 @@ final class WinogradConvolution implements Convolution {
       }
       for (int i = 0; i < vectors; i++) {
         for (int line = 0; line < 2; line++) {
-          int offset = sums.offset + line * 2 * CELLS * Accumulators.STRIDE + (first + i) * lanes;
+          int offset = buffers.pixels.origin() + line * PIXEL_LINE + i * lanes;
           transforms.combine(
               buffers.sums.array(),
               buffers.sums.origin() + i * lanes,
               line,
               count,
-              sums.values,
+              buffers.pixels.array(),
               offset);
         }
       }
     }
 
     /** Leaves out what an odd height or width adds. */
-    private void write(int cell, int count, Accumulators sums, int place, Scratch scratch) {
+    private void write(
+        int cell, int count, int vector, int vectors, Buffers buffers, int place, Scratch scratch) {
       int image = cell / across / down;
       int top = cell / across % down * 2;
       int left = cell % across * 2;
-      int origin = sums.offset;
+      Block block = buffers.block;
       for (int line = 0; line < Math.min(2, height - top); line++) {
-        sums.offset = origin + place + line * 2 * CELLS * Accumulators.STRIDE;
-        sums.place(
+        block.hold(
+            buffers.pixels.array(),
+            buffers.pixels.origin() + place + line * PIXEL_LINE,
+            PIXEL_PITCH);
+        block.place(
             (image * height + top + line) * width + left,
             Math.min(2 * count, width - left),
-            0,
-            roundUp(outputs, kernels.lanes()),
+            vector * kernels.lanes(),
+            vectors * kernels.lanes(),
             outputs);
-        epilogue.write(sums, scratch);
+        epilogue.write(block, scratch);
       }
-      sums.offset = origin;
     }
   }
 }

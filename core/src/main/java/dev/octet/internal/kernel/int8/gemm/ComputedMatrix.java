@@ -48,7 +48,7 @@ public record ComputedMatrix(
           Workspace space = Workspace.of(scratch);
           space.select(kernels, rows, firstRow, count);
           space.work = (long) count * (toColumn - fromColumn) * depth;
-          new FloatGemm(space, rows, this, depth, (long) depth * 0xFF * 0xFF)
+          new FloatGemm(space, rows, this, depth, depth, (long) depth * 0xFF * 0xFF)
               .multiply(fromColumn, toColumn, epilogue);
         });
   }

@@ -1,7 +1,6 @@
 package dev.octet.internal.kernel.int8.gemm;
 
 import static dev.octet.internal.kernel.int8.Int8GemmKernels.DENSE_DEPTH;
-import static dev.octet.internal.kernel.int8.Int8GemmKernels.GROUP;
 import static dev.octet.internal.kernel.micro.FloatTiles.LEFT_PITCH;
 import static dev.octet.internal.kernel.micro.FloatTiles.MOST_DEPTH;
 
@@ -20,15 +19,23 @@ import dev.octet.internal.kernel.micro.MicroKernels;
  * Multiplies whole numbers in floats, which needs no overflow bound. Where the weights are small
  * enough for floats to hold whole sums, those reach the epilogue without ever being ints.
  *
+ * @param channels those of one tap
+ * @param pitch the depth from one tap to the next
  * @param greatestSum a bound on the size of every partial sum
  */
-record FloatGemm(Workspace space, Rows rows, Panels panels, int channels, long greatestSum) {
+record FloatGemm(
+    Workspace space, Rows rows, Panels panels, int channels, int pitch, long greatestSum) {
   /** Floats hold the sum of this many products of any operands. */
   private static final int SAFE_DEPTH = 256;
 
   static FloatGemm of(Workspace space, Int8GemmKernels kernels, Rows rows, PackedWeights weights) {
     return new FloatGemm(
-        space, rows, new StripPanels(kernels, weights), weights.channels, weights.greatestSum());
+        space,
+        rows,
+        new StripPanels(kernels, weights),
+        weights.channels(rows),
+        weights.pitch(rows),
+        weights.greatestSum());
   }
 
   private record StripPanels(Int8GemmKernels kernels, PackedWeights weights) implements Panels {
@@ -46,7 +53,7 @@ record FloatGemm(Workspace space, Rows rows, Panels panels, int channels, long g
   void multiply(int fromColumn, int toColumn, Epilogue epilogue) {
     MicroKernels micro = space.kernels;
     int lanes = space.kernels.lanes();
-    int depth = PackedWeights.row(channels, rows.taps().length - 1, channels);
+    int depth = (rows.taps().length - 1) * pitch + channels;
     PanelGemm gemm = PanelGemm.of(space.scratch);
     widen(gemm, gemm.reserveRows(micro, space.firstRow, space.rows, depth, space.work));
     if (greatestSum <= Formula.MOST_WHOLE) {
@@ -96,11 +103,13 @@ record FloatGemm(Workspace space, Rows rows, Panels panels, int channels, long g
     };
   }
 
-  /** Takes runs of evenly spaced rows together. Whatever pads a tap meets weights of zero. */
+  /**
+   * Takes runs of evenly spaced rows together. Whatever pads a tap meets weights of zero, and the
+   * next tap overwrites what one spills.
+   */
   private void widen(PanelGemm gemm, float[] left) {
     int[] starts = space.starts;
     int lanes = space.kernels.lanes();
-    int padded = Partition.roundUp(channels, rows.taps().length > 1 ? GROUP : lanes);
     for (int row = 0, end; row < space.rows; row = end) {
       int step = row + 1 < space.rows ? starts[row + 1] - starts[row] : 0;
       end = row + 1;
@@ -108,9 +117,9 @@ record FloatGemm(Workspace space, Rows rows, Panels panels, int channels, long g
         end++;
       }
       for (int tap = 0; tap < rows.taps().length; tap++) {
-        for (int channel = 0, count; channel < padded; channel += count) {
-          int k = PackedWeights.row(channels, tap, channel);
-          count = Math.min(padded - channel, MOST_DEPTH - k % MOST_DEPTH);
+        for (int channel = 0, count; channel < pitch; channel += count) {
+          int k = tap * pitch + channel;
+          count = Math.min(pitch - channel, MOST_DEPTH - k % MOST_DEPTH);
           Copies.lines(
               space.kernels,
               rows.data(),
@@ -118,7 +127,7 @@ record FloatGemm(Workspace space, Rows rows, Panels panels, int channels, long g
               starts[row] + rows.taps()[tap] + channel,
               step,
               end - row,
-              count / lanes,
+              Partition.ceilDiv(count, lanes),
               left,
               gemm.leftAt(k) + row * LEFT_PITCH,
               LEFT_PITCH);

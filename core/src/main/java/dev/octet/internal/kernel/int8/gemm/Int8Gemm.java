@@ -21,7 +21,7 @@ public final class Int8Gemm {
   private final PackedWeights weights;
   private final Epilogue epilogue;
 
-  public Int8Gemm(Int8Kernels kernels, PackedWeights weights, Epilogue epilogue) {
+  private Int8Gemm(Int8Kernels kernels, PackedWeights weights, Epilogue epilogue) {
     this.kernels = kernels;
     this.weights = weights;
     this.epilogue = epilogue;
@@ -30,23 +30,21 @@ public final class Int8Gemm {
   /** Multiplies rows by weights that were packed for these kernels. */
   public static void multiply(
       Int8Kernels kernels, Rows rows, PackedWeights weights, Epilogue epilogue, Workers workers) {
+    if (rows.count() == 0 || weights.columns == 0) {
+      return;
+    }
     Int8Gemm gemm = new Int8Gemm(kernels, weights, epilogue);
-    gemm.forEachBlock(
+    forEachBlock(
         rows.count(),
+        Math.max(1, weights.taps * weights.channels),
+        weights.columns,
+        weights.commonWidth(),
         workers,
         (firstRow, count, fromColumn, toColumn, scratch) -> {
           Workspace space = Workspace.of(scratch);
           space.select(kernels.micro(), rows, firstRow, count);
           gemm.multiplyBlock(rows, fromColumn, toColumn, space);
         });
-  }
-
-  public void forEachBlock(int rows, Workers workers, Partition.Task task) {
-    if (rows == 0 || weights.columns == 0) {
-      return;
-    }
-    int depth = Math.max(1, weights.taps * weights.channels);
-    forEachBlock(rows, depth, weights.columns, weights.commonWidth(), workers, task);
   }
 
   static void forEachBlock(
@@ -56,7 +54,7 @@ public final class Int8Gemm {
   }
 
   /** Multiplies the rows that the workspace has selected, by the method that suits their values. */
-  public void multiplyBlock(Rows rows, int fromColumn, int toColumn, Workspace space) {
+  private void multiplyBlock(Rows rows, int fromColumn, int toColumn, Workspace space) {
     Int8GemmKernels vectors = kernels.gemm();
     Scratch scratch = space.scratch;
     int columns = toColumn - fromColumn;
@@ -65,6 +63,9 @@ public final class Int8Gemm {
       BlockGemm portable =
           scratch.object(PortableInt8Gemm.class, PortableInt8Gemm::new).start(space, rows, weights);
       sum(portable, fromColumn, toColumn, space);
+    } else if (rows.taps().length > weights.taps) {
+      // Only this method joins taps as it widens them.
+      FloatGemm.of(space, vectors, rows, weights).multiply(fromColumn, toColumn, epilogue);
     } else if (space.rows <= DirectGemm.MOST_ROWS) {
       boolean readsAhead = weights.readAhead.choose();
       long start = System.nanoTime();

@@ -125,12 +125,19 @@ public final class PackedWeights {
 
   /** Returns the row of a strip that holds a channel of a tap. */
   int row(int tap, int channel) {
-    return row(channels, tap, channel);
+    return tap * roundUp(channels, GROUP) + channel;
   }
 
-  /** The same for any weights of so many channels. */
-  static int row(int channels, int tap, int channel) {
-    return tap * roundUp(channels, GROUP) + channel;
+  /**
+   * Returns the channels in each of some rows' taps. Weights of one tap may meet rows of several.
+   */
+  int channels(Rows rows) {
+    return taps * channels / rows.taps().length;
+  }
+
+  /** Returns the distance between the rows of a strip that meet those taps. */
+  int pitch(Rows rows) {
+    return taps == 1 ? channels(rows) : row(1, 0);
   }
 
   /** Returns where the tree of limits that covers a channel of a tap starts. */

@@ -63,13 +63,15 @@ final class PortableInt8Gemm implements BlockGemm {
     for (int line = 0; line < lines; line++) {
       Arrays.fill(totals[line], 0, length, 0);
     }
-    for (int tap = 0; tap < weights.taps; tap++) {
-      for (int channel = 0; channel < weights.channels; channel += DEPTH) {
-        int depth = Math.min(DEPTH, weights.channels - channel);
+    int count = weights.channels(rows);
+    for (int tap = 0; tap < rows.taps().length; tap++) {
+      for (int channel = 0; channel < count; channel += DEPTH) {
+        int depth = Math.min(DEPTH, count - channel);
+        int first = tap * weights.pitch(rows) + channel;
         if (isTransposed) {
-          addByColumn(weights.row(tap, channel), rows.taps()[tap] + channel, depth);
+          addByColumn(first, rows.taps()[tap] + channel, depth);
         } else {
-          addByRow(weights.row(tap, channel), rows.taps()[tap] + channel, depth);
+          addByRow(first, rows.taps()[tap] + channel, depth);
         }
       }
     }

@@ -31,6 +31,19 @@ public record Rows(
     return new Rows(data, offset + channel, scale, extents, steps, taps, pixelStep);
   }
 
+  /** Returns the same rows, with taps of so many channels joined where they lie side by side. */
+  public Rows inRuns(int channels) {
+    int adjacent = 1;
+    while (adjacent < taps.length && taps[adjacent] == adjacent * channels) {
+      adjacent++;
+    }
+    int[] runs = new int[taps.length / adjacent];
+    for (int run = 0; run < runs.length; run++) {
+      runs[run] = taps[run * adjacent];
+    }
+    return new Rows(data, offset, scale, extents, steps, runs, pixelStep);
+  }
+
   public int count() {
     int count = 1;
     for (int extent : extents) {

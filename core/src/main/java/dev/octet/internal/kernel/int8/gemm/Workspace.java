@@ -10,14 +10,14 @@ import java.util.Arrays;
 
 /** One thread's buffers for integer GEMMs, and the block of rows that it is working on. */
 @SuppressWarnings("NullAway.Init") // Each use begins with select.
-public final class Workspace {
+final class Workspace {
   /** Whole vectors of a row read up to this far beyond it. */
   private static final int OVERREAD = 2 * MicroKernels.MOST_LANES;
 
-  public final Accumulators sums = new Accumulators();
+  final Accumulators sums = new Accumulators();
 
   /** Where each row of the block starts in its source, and after them the last one again. */
-  public final int[] starts = new int[Accumulators.ROWS + GemmKernel.MOST_ROWS];
+  final int[] starts = new int[Accumulators.ROWS + GemmKernel.MOST_ROWS];
 
   /** Room for a row from the very end of its array, where whole vectors cannot read. */
   private final byte[] spare = new byte[2 * Int8GemmKernels.INT16_STEPS + OVERREAD];
@@ -37,11 +37,11 @@ public final class Workspace {
     this.scratch = scratch;
   }
 
-  public static Workspace of(Scratch scratch) {
+  static Workspace of(Scratch scratch) {
     return scratch.object(Workspace.class, () -> new Workspace(scratch));
   }
 
-  public void select(MicroKernels micro, Rows source, int first, int count) {
+  void select(MicroKernels micro, Rows source, int first, int count) {
     kernels = micro;
     firstRow = first;
     rows = count;
