@@ -12,26 +12,29 @@ final class Arena {
   private final Map<Integer, Object> arrays = new HashMap<>();
   private @Nullable Frame frame;
 
-  @SuppressWarnings("ReferenceEquality") // Plans come from a cache; comparing them deeply is waste.
   Frame frameFor(Plan plan, int[] outputs) {
-    if (frame == null || frame.plan() != plan) {
+    if (!isLaidOutFor(plan)) {
       // Dropping the old frame first lets the buffers that are outgrown go before the new come.
       frame = null;
       frame = new Frame(plan, outputs, plan.memory().buffers().stream().map(this::array).toArray());
     }
-    return frame;
+    return Objects.requireNonNull(frame);
   }
 
   /** Returns what {@link #frameFor} would allocate. */
-  @SuppressWarnings("ReferenceEquality")
   long lackingBytes(Plan plan) {
     long bytes = 0;
-    if (frame == null || frame.plan() != plan) {
+    if (!isLaidOutFor(plan)) {
       for (MemoryLayout.Buffer buffer : plan.memory().buffers()) {
         bytes += has(buffer) ? 0 : (long) buffer.length() * buffer.storage().bytes();
       }
     }
     return bytes;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Plans come from a cache; comparing them deeply is waste.
+  private boolean isLaidOutFor(Plan plan) {
+    return frame != null && frame.plan() == plan;
   }
 
   private boolean has(MemoryLayout.Buffer buffer) {

@@ -84,8 +84,11 @@ final class Frame {
     working = working();
     selfContained = new Step[actions.size()];
     for (int at : working) {
-      if (bindArguments(at)) {
-        selfContained[at] = actions.get(at).step();
+      Action action = actions.get(at);
+      NdArray[] known = plannedArguments(action.node());
+      if (known != null && action.mode() == Mode.BOUND && isPlanned(at)) {
+        arguments[at] = known;
+        selfContained[at] = action.step();
       }
     }
     values = planned.clone();
@@ -109,18 +112,16 @@ final class Frame {
         && !Arrays.asList(results[at]).contains(null);
   }
 
-  /** Fills in an action's arguments for good, if they and its results are all planned. */
-  private boolean bindArguments(int at) {
-    CompiledNode node = plan.actions().get(at).node();
+  /** Returns null unless all of them lie in this frame. */
+  private NdArray @Nullable [] plannedArguments(CompiledNode node) {
     NdArray[] in = new NdArray[node.inputs().length];
     for (int i = 0; i < in.length; i++) {
       in[i] = node.takes(i) ? planned[node.inputs()[i]] : null;
       if (in[i] == null && node.takes(i)) {
-        return false;
+        return null;
       }
     }
-    arguments[at] = in;
-    return plan.actions().get(at).mode() == Mode.BOUND && isPlanned(at);
+    return in;
   }
 
   Plan plan() {

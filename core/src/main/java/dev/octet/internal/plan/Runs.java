@@ -58,9 +58,11 @@ final class Runs {
     ArenaClaim claim = new ArenaClaim(idle, plan, isAlone ? HeapQueue.ALL : unplanned);
     if (isAlone || planned + unplanned >= LEAST_QUEUED_BYTES) {
       ticket = HeapQueue.SHARED.enter(account, planned + unplanned, claim, request.deadline());
+    } else {
+      claim.stake();
     }
     try {
-      IdleRuns.Kept kept = ticket == null ? idle.take() : claim.kept();
+      IdleRuns.Kept kept = claim.kept();
       Run run = kept == null ? new Run(pool, limits) : kept.run();
       try {
         if (ticket != null) {

@@ -167,7 +167,7 @@ final class Census {
       if (depth >= mostDepth) {
         throw new OctetException(
             OctetException.Kind.LIMIT,
-            "subgraphs are nested deeper than the limit %s of %s; raise it if you trust the file"
+            "subgraphs or sequences are nested deeper than the limit %s of %s; raise it if you trust the file"
                 .formatted(Bound.NESTING, limits.get(Bound.NESTING)));
       }
       fields(in, inner, depth + 1);

@@ -90,7 +90,7 @@ final class Fields {
     }
   }
 
-  private static int tag(int field, int wireType) {
+  static int tag(int field, int wireType) {
     return field << 3 | wireType;
   }
 
@@ -213,8 +213,8 @@ final class Fields {
 
   int count(int field, int wireType) {
     int count = 0;
-    for (Numbers all = numbers(field, wireType); all.hasNext(); count++) {
-      all.next();
+    for (Numbers all = numbers(field, wireType); all.hasNext(); ) {
+      count += all.skip();
     }
     return count;
   }
@@ -305,6 +305,17 @@ final class Fields {
         in = CodedInputStream.newInstance(span.bytes, from, length);
       }
       return in.getTotalBytesRead() < length;
+    }
+
+    /** Passes over one number, or over all of a run of packed floats, and returns how many. */
+    int skip() {
+      if (hasTags || wireType == WIRETYPE_VARINT) {
+        next();
+        return 1;
+      }
+      int bytes = length - in.getTotalBytesRead();
+      length -= bytes;
+      return bytes / (wireType == WIRETYPE_FIXED32 ? Float.BYTES : Double.BYTES);
     }
 
     /** May follow only a {@link #hasNext} that was true. */

@@ -119,10 +119,10 @@ public final class ModelWriter {
   /** Fields may come in any order, so the graph goes last and its weights at its end. */
   private void writeTo(OutputStream out) throws IOException {
     model.writeTo(out);
-    Wire.startField(ModelProto.GRAPH_FIELD_NUMBER, graphSize(), out);
+    out.write(Wire.header(ModelProto.GRAPH_FIELD_NUMBER, graphSize()));
     graph.writeTo(out);
     for (Initializer initializer : initializers) {
-      Wire.startField(GraphProto.INITIALIZER_FIELD_NUMBER, initializer.size(), out);
+      out.write(Wire.header(GraphProto.INITIALIZER_FIELD_NUMBER, initializer.size()));
       initializer.content().writeTo(out);
     }
   }

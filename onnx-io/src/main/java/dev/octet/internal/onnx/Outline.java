@@ -62,6 +62,9 @@ record Outline(Fields model, @Nullable Fields graph, List<Initializer> initializ
     private final List<byte[]> graph = new ArrayList<>();
     private boolean hasGraph;
 
+    /** That of the tensor being read. */
+    private WeightFile.@Nullable Region rawData;
+
     Splitter(WeightFile file, CodedInputStream in, Census census) {
       this.census = census;
       this.file = file;
@@ -90,18 +93,14 @@ record Outline(Fields model, @Nullable Fields graph, List<Initializer> initializ
         initializers.add(new Initializer(Fields.of(whole), Optional.empty()));
         return;
       }
-      List<WeightFile.Region> rawData = new ArrayList<>();
-      List<byte[]> rest =
-          split(
-              Message.TENSOR,
-              TensorProto.RAW_DATA_FIELD_NUMBER,
-              () -> {
-                rawData.clear();
-                rawData.add(
-                    new WeightFile.Region(file, in.getTotalBytesRead(), in.getBytesUntilLimit()));
-                in.skipRawBytes(in.getBytesUntilLimit());
-              });
-      initializers.add(new Initializer(joined(rest), rawData.stream().findAny()));
+      rawData = null;
+      List<byte[]> rest = split(Message.TENSOR, TensorProto.RAW_DATA_FIELD_NUMBER, this::rawData);
+      initializers.add(new Initializer(joined(rest), Optional.ofNullable(rawData)));
+    }
+
+    private void rawData() throws IOException {
+      rawData = new WeightFile.Region(file, in.getTotalBytesRead(), in.getBytesUntilLimit());
+      in.skipRawBytes(in.getBytesUntilLimit());
     }
 
     /** Hands one field to the reader, and returns the bytes of all others. */
@@ -110,7 +109,7 @@ record Outline(Fields model, @Nullable Fields graph, List<Initializer> initializ
       int start = in.getTotalBytesRead();
       for (int end = start; ; end = in.getTotalBytesRead()) {
         int tag = in.readTag();
-        boolean isHanded = tag == (field << 3 | WireFormat.WIRETYPE_LENGTH_DELIMITED);
+        boolean isHanded = tag == Fields.tag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
         // A tensor stays whole, so that one with typed fields can keep that array.
         boolean isFull = message != Message.TENSOR && end - start > PIECE_BYTES;
         if (end > start && (tag == 0 || isHanded || isFull)) {

@@ -58,7 +58,7 @@ record StreamedTensor(TensorProto header, Constant constant) {
 
   void writeTo(OutputStream out) throws IOException {
     header.writeTo(out);
-    Wire.startField(TensorProto.RAW_DATA_FIELD_NUMBER, constant.fileBytes(), out);
+    out.write(Wire.header(TensorProto.RAW_DATA_FIELD_NUMBER, constant.fileBytes()));
     RawElements.write(constant.load(), out);
   }
 }

@@ -7,7 +7,7 @@ import com.google.protobuf.WireFormat;
 import dev.octet.OctetException;
 import dev.octet.internal.ir.Extras;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
 
 /** What the reader and the writer share about protobuf's encoding. */
 final class Wire {
@@ -37,21 +37,20 @@ final class Wire {
 
   /** Returns a length-delimited field. */
   static byte[] field(int field, byte[] content) {
-    byte[] encoded = new byte[(int) fieldSize(field, content.length)];
+    byte[] header = header(field, content.length);
+    return ByteBuffer.allocate(header.length + content.length).put(header).put(content).array();
+  }
+
+  /** Returns what precedes the content of a length-delimited field. */
+  static byte[] header(int field, long length) {
+    byte[] header = new byte[(int) (fieldSize(field, length) - length)];
     try {
-      CodedOutputStream.newInstance(encoded).writeByteArray(field, content);
+      CodedOutputStream coded = CodedOutputStream.newInstance(header);
+      coded.writeTag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+      coded.writeUInt64NoTag(length);
     } catch (IOException e) {
       throw new IllegalStateException(e);
     }
-    return encoded;
-  }
-
-  /** Writes what precedes the content of a length-delimited field. */
-  static void startField(int field, long length, OutputStream out) throws IOException {
-    byte[] header = new byte[(int) (fieldSize(field, length) - length)];
-    CodedOutputStream coded = CodedOutputStream.newInstance(header);
-    coded.writeTag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
-    coded.writeUInt64NoTag(length);
-    out.write(header);
+    return header;
   }
 }
