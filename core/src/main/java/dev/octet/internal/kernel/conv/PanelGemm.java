@@ -31,7 +31,7 @@ public final class PanelGemm {
   private int leftAt;
   private int[] offsets = FloatTiles.BY_ROWS;
   private int firstRow;
-  private int rows;
+  private int lines;
   private int lineRows;
   private int linePitch;
 
@@ -46,7 +46,7 @@ public final class PanelGemm {
   public float[] reserveRows(
       MicroKernels kernels, int first, int count, int depth, long multiplyAdds) {
     firstRow = first;
-    rows = count;
+    lines = 1;
     lineRows = count;
     offsets = FloatTiles.BY_ROWS;
     left =
@@ -57,7 +57,7 @@ public final class PanelGemm {
   }
 
   private int sheet() {
-    return (rows + GemmKernel.MOST_ROWS) * LEFT_PITCH;
+    return (lineRows + GemmKernel.MOST_ROWS) * LEFT_PITCH;
   }
 
   /** Columns are adjacent up to each multiple of {@link FloatTiles#MOST_DEPTH}. */
@@ -71,9 +71,9 @@ public final class PanelGemm {
    * @param pitch the distance between the lines' first rows
    */
   public void selectPlanes(
-      int first, int lines, int count, int pitch, float[] planes, int[] columnOffsets) {
+      int first, int lineCount, int count, int pitch, float[] planes, int[] columnOffsets) {
     firstRow = first;
-    rows = lines * count;
+    lines = lineCount;
     lineRows = count;
     linePitch = pitch;
     left = planes;
@@ -99,13 +99,14 @@ public final class PanelGemm {
     MicroKernels.Tiles tiles = Objects.requireNonNull(kernels.tiles());
     int lanes = kernels.lanes();
     int pitch = tiles.panelVectors() * lanes;
-    long work = (long) rows * (toDepth - fromDepth) * (toVector - fromVector) * lanes;
+    long work = (long) lines * lineRows * (toDepth - fromDepth) * (toVector - fromVector) * lanes;
     float[] panelArray = panel.reserve(kernels, chain * pitch, work);
-    float[] sumArray =
-        sums.reserve(
-            kernels, (rows + GemmKernel.MOST_ROWS + GemmKernel.SPARE_ROWS) * SUM_PITCH, work);
-    // With a single chain, all lines can take turns in the same rows of sums.
-    int sumStep = toDepth - fromDepth <= chain ? 0 : SUM_PITCH;
+    // With a single chain, all lines can take turns in the same rows of sums. Otherwise each needs
+    // room to the end of its last tile, which would be added to the next.
+    int sumRows =
+        toDepth - fromDepth <= chain ? 0 : Partition.roundUp(lineRows, FloatTiles.WHOLE_ROWS);
+    int allRows = (lines - 1) * sumRows + lineRows + GemmKernel.MOST_ROWS + GemmKernel.SPARE_ROWS;
+    float[] sumArray = sums.reserve(kernels, allRows * SUM_PITCH, work);
     for (int vector = fromVector, vectors; vector < toVector; vector += vectors) {
       // Panels of even width leave no last one with a single vector, whose kernel is the slowest.
       int panels = (toVector - vector + tiles.panelVectors() - 1) / tiles.panelVectors();
@@ -115,9 +116,9 @@ public final class PanelGemm {
         for (int i = 0; i < vectors; i++) {
           weights.fill(vector + i, k, depth, panelArray, panel.origin() + i * lanes, pitch);
         }
-        for (int row = 0, lineAt = 0; row < rows; row += lineRows, lineAt += linePitch) {
-          int sumAt = sums.origin() + row * sumStep;
-          int rowAt = offsets.length > 0 ? lineAt : leftAt(k);
+        for (int line = 0; line < lines; line++) {
+          int sumAt = sums.origin() + line * sumRows * SUM_PITCH;
+          int rowAt = offsets.length > 0 ? line * linePitch : leftAt(k);
           FloatTiles.multiply(
               tiles,
               left,
@@ -135,7 +136,12 @@ public final class PanelGemm {
               1);
           if (k + depth == toDepth) {
             block.hold(sumArray, sumAt, SUM_PITCH);
-            block.place(firstRow + row, lineRows, vector * lanes, vectors * lanes, weights.width());
+            block.place(
+                firstRow + line * lineRows,
+                lineRows,
+                vector * lanes,
+                vectors * lanes,
+                weights.width());
             epilogue.write(block, scratch);
           }
         }

@@ -76,7 +76,7 @@ class ConvolutionTest {
     int[] output = small.output().clone();
     input[rank - 1] += extra * small.strides()[rank - 1];
     output[rank - 1] += extra;
-    ImageWindow window =
+    checkPlanar(
         new ImageWindow(
             small.batch(),
             channels,
@@ -85,11 +85,31 @@ class ConvolutionTest {
             small.strides(),
             small.dilations(),
             small.padsBefore(),
-            output);
+            output),
+        random);
+  }
 
+  /** Sums of several chains are added up, and a line's last tile reaches past its end. */
+  @Example
+  void deepFirstLayersKeepTheirLinesApart() {
+    checkPlanar(
+        new ImageWindow(
+            1,
+            3,
+            new int[] {8, 102},
+            new int[] {7, 7},
+            new int[] {2, 2},
+            new int[] {1, 1},
+            new int[] {3, 3},
+            new int[] {4, 51}),
+        new Random(9));
+  }
+
+  private static void checkPlanar(ImageWindow window, Random random) {
+    int channels = window.channels();
     ByteScale scale = Operands.scale(random);
     byte[] images = Operands.UNIFORM.bytes(random, size(window), scale);
-    int pixels = Shape.of(input).count();
+    int pixels = Shape.of(window.input()).count();
     byte[] planes = new byte[images.length];
     for (int i = 0; i < images.length; i++) {
       planes[(i / channels / pixels * channels + i % channels) * pixels + i / channels % pixels] =
