@@ -172,9 +172,9 @@ public final class Taps {
   private void append(Im2col im2col, int tapRow, int tapColumn, int position, int n) {
     int width = output[last];
     int stride = strides[last];
-    int shift = tapColumn * dilations[last] - pads[last];
-    int inside = shift >= 0 ? 0 : (-shift - 1) / stride + 1;
-    int beyond = shift >= input[last] ? 0 : (input[last] - 1 - shift) / stride + 1;
+    int shift = shift(tapColumn);
+    int inside = inside(shift);
+    int beyond = beyond(shift);
     int row = position / width;
     for (int done = 0, from = position % width; done < n; row++, from = 0) {
       int to = from + Math.min(width - from, n - done);
@@ -188,6 +188,53 @@ public final class Taps {
       im2col.pad(to - end);
       done += to - from;
     }
+  }
+
+  /**
+   * Undoes the unfolding of some channels: adds each tap's row to the places that it would be
+   * copied from. Each place meets its taps in rising order.
+   */
+  public void fold(float[] rows, int channels, float[] y, int yAt) {
+    int width = output[last];
+    for (int tapRow = 0; tapRow < count / kernel[last]; tapRow++) {
+      for (int row = 0; row * width < outputSize; row++) {
+        int target = sourceRow(row, tapRow);
+        for (int column = 0; target >= 0 && column < kernel[last]; column++) {
+          int shift = shift(column);
+          int start = inside(shift);
+          int n = beyond(shift) - start;
+          int from = (tapRow * kernel[last] + column) * outputSize + row * width + start;
+          int to = yAt + target + start * strides[last] + shift;
+          for (int channel = 0; channel < channels; channel++) {
+            add(rows, from + channel * count * outputSize, y, to + channel * inputSize, n);
+          }
+        }
+      }
+    }
+  }
+
+  private void add(float[] x, int from, float[] y, int to, int n) {
+    int stride = strides[last];
+    for (int i = 0, at = to; i < n; i++, at += stride) {
+      y[at] += x[from + i];
+    }
+  }
+
+  /** Returns the input column that a tap sees at the start of an output row. */
+  private int shift(int tapColumn) {
+    return (int) Math.min(input[last], (long) tapColumn * dilations[last] - pads[last]);
+  }
+
+  /** Returns the first position at which such a tap has left the leading padding. */
+  private int inside(int shift) {
+    return shift >= 0 ? 0 : (-shift - 1) / strides[last] + 1;
+  }
+
+  /** Returns the first position at which it has left the input. */
+  private int beyond(int shift) {
+    return shift >= input[last]
+        ? 0
+        : (int) Math.min(output[last], (input[last] - 1L - shift) / strides[last] + 1);
   }
 
   /** Returns where in its channel the input row lies that a tap sees, or -1 if it is padding. */

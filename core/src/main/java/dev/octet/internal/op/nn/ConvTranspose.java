@@ -4,11 +4,13 @@ import static dev.octet.internal.op.Operator.check;
 
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
+import dev.octet.internal.kernel.f32.FloatKernels;
 import dev.octet.internal.kernel.f32.Gemm;
 import dev.octet.internal.kernel.f32.Matrix;
 import dev.octet.internal.kernel.f32.Product;
 import dev.octet.internal.kernel.f32.RowEpilogue;
 import dev.octet.internal.kernel.f32.SumOrder;
+import dev.octet.internal.kernel.f32.Taps;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
 import dev.octet.internal.op.Step;
@@ -23,13 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** ConvTranspose: the weights times the input, scattered back through a convolution's window. */
 record ConvTranspose(
-    Gemm gemm, Window.Attributes attributes, int groups, int[] outputPadding, int[] outputShape)
+    FloatKernels kernels,
+    Gemm gemm,
+    Window.Attributes attributes,
+    int groups,
+    int[] outputPadding,
+    int[] outputShape)
     implements Operator {
   /** Filters in one task; a multiple of four, on which a matrix-vector product's order depends. */
   private static final int FILTERS_PER_TASK = 16;
 
   static ConvTranspose of(Node node, Target target) {
     return new ConvTranspose(
+        target.kernels().f32(),
         new Gemm(target.kernels().f32()),
         Window.Attributes.of(node),
         Conv.groups(node),
@@ -133,6 +141,7 @@ record ConvTranspose(
         SumOrder.computed(rows, extents.positions, extents.channels, !transposedAhead, false, true);
     Shape.checked(Math.min(extents.filters, FILTERS_PER_TASK), extents.taps, extents.positions);
     int parts = (extents.filters - 1) / FILTERS_PER_TASK + 1;
+    Taps taps = Windows.taps(kernels, window);
     long cost = 2 * multiplyAdds(in, outputs);
     return (x, y, workers) ->
         workers.forEach(
@@ -145,7 +154,7 @@ record ConvTranspose(
                       task / parts, first, Math.min(FILTERS_PER_TASK, extents.filters - first));
               if (y[0].type() == DataType.FLOAT32) {
                 float[] columns = multiply(extents, part, order, x, scratch);
-                scatter(new WindowCursor(window), extents, part, columns, y[0].floats());
+                scatter(taps, extents, part, columns, y[0].floats());
                 addBias(extents, part, Checks.optional(x, 2), y[0].floats());
               } else {
                 plain(new WindowCursor(window), extents, part, x, y[0].doubles());
@@ -194,31 +203,18 @@ record ConvTranspose(
     return columns;
   }
 
-  /** Goes through the positions backwards, so that each output meets its taps in rising order. */
-  private static void scatter(
-      WindowCursor cursor, Extents extents, Part part, float[] columns, float[] y) {
+  private static void scatter(Taps taps, Extents extents, Part part, float[] columns, float[] y) {
     int origin = part.plane(extents) * extents.outputSize;
     Arrays.fill(y, origin, origin + part.filters * extents.outputSize, 0f);
-    for (int position = extents.positions - 1; position >= 0; position--) {
-      int count = cursor.moveTo(position);
-      for (int i = 0; i < count; i++) {
-        int from = cursor.tap(i) * extents.positions + position;
-        int to = origin + cursor.offset(i);
-        for (int filter = 0; filter < part.filters; filter++) {
-          y[to + filter * extents.outputSize] +=
-              columns[from + filter * extents.taps * extents.positions];
-        }
-      }
-    }
+    taps.fold(columns, part.filters, y, origin);
   }
 
   private void addBias(Extents extents, Part part, float @Nullable [] bias, float[] y) {
     for (int filter = 0; bias != null && filter < part.filters; filter++) {
       int plane = part.plane(extents) + filter;
       float shift = bias[plane % (groups * extents.filters)];
-      for (int i = plane * extents.outputSize, end = i + extents.outputSize; i < end; i++) {
-        y[i] += shift;
-      }
+      int at = plane * extents.outputSize;
+      kernels.rows().scale(y, at, 1f, shift, y, at, extents.outputSize);
     }
   }
 
