@@ -39,13 +39,6 @@ public final class Elementwise {
     return scale;
   }
 
-  /** Replaces each byte by the entry that it indexes as an unsigned number. */
-  public static void lookUp(byte[] table, byte[] in, int from, byte[] out, int to, int count) {
-    for (int i = 0; i < count; i++) {
-      out[to + i] = table[in[from + i] & 0xFF];
-    }
-  }
-
   private static int tiles(int count) {
     return (int) (((long) count + TILE - 1) / TILE);
   }

@@ -31,6 +31,9 @@ public interface Int8Kernels {
   void multiply(
       byte[] first, byte[] second, byte[] out, int from, int to, QuantMath.Multiplication product);
 
+  /** Replaces each byte by the entry that it indexes as an unsigned number. */
+  void lookUp(byte[] table, byte[] in, int from, byte[] out, int to, int count);
+
   /** Writes the elementwise maximum of the runs that lie at each tap from a start. */
   void maximum(byte[] in, int start, int[] taps, byte[] out, int offset, int count, boolean signed);
 }

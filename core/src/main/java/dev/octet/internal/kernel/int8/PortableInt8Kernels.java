@@ -81,6 +81,13 @@ public final class PortableInt8Kernels implements Int8Kernels {
   }
 
   @Override
+  public void lookUp(byte[] table, byte[] in, int from, byte[] out, int to, int count) {
+    for (int i = 0; i < count; i++) {
+      out[to + i] = table[in[from + i] & 0xFF];
+    }
+  }
+
+  @Override
   public void maximum(
       byte[] in, int start, int[] taps, byte[] out, int offset, int count, boolean signed) {
     int mask = signed ? -1 : 0xFF;

@@ -28,6 +28,8 @@ public enum KernelGroup {
   NORMALIZATION,
   /** QLinearMul. */
   BYTE_MULTIPLICATION,
+  /** Tables of 256 bytes. */
+  TABLES,
   /** Weights in blocks by floats. */
   BLOCKED_WEIGHTS,
   /** Weights in blocks by activations that are rounded to 8 bits. */

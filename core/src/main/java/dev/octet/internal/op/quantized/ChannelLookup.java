@@ -13,7 +13,7 @@ import java.util.List;
 record ChannelLookup(boolean channelsLast) implements Operator {
   @Override
   public DataType type(Inputs in, int output) {
-    return new TableLookup().type(in, output);
+    return TableLookup.entryType(in);
   }
 
   @Override

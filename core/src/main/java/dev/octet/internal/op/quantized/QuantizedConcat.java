@@ -5,8 +5,7 @@ import static dev.octet.internal.op.Operator.check;
 import dev.octet.DataType;
 import dev.octet.internal.ir.Node;
 import dev.octet.internal.kernel.chain.ChainBuilder;
-import dev.octet.internal.kernel.int8.Elementwise;
-import dev.octet.internal.kernel.micro.MicroKernels;
+import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.op.Expect;
 import dev.octet.internal.op.Inputs;
@@ -18,7 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** QLinearConcat: the output's scale and zero point, and then each tensor with its own. */
-record QuantizedConcat(MicroKernels kernels, int axis, List<Port> parts) implements Operator {
+record QuantizedConcat(Int8Kernels kernels, int axis, List<Port> parts) implements Operator {
   private static final Port OUTPUT = new Port(1, 0, 1);
   private static final int FIRST_PART = 2;
   private static final int PART_INPUTS = 3;
@@ -32,7 +31,7 @@ record QuantizedConcat(MicroKernels kernels, int axis, List<Port> parts) impleme
         inputs > 0 && inputs % PART_INPUTS == 0,
         "each tensor must come with a scale and a zero point");
     return new QuantizedConcat(
-        target.kernels().micro(),
+        target.kernels().int8(),
         node.getInt("axis"),
         IntStream.range(0, inputs / PART_INPUTS)
             .mapToObj(part -> Port.at(FIRST_PART + part * PART_INPUTS))
@@ -78,8 +77,8 @@ record QuantizedConcat(MicroKernels kernels, int axis, List<Port> parts) impleme
           for (int i = 0; i < outer; i++) {
             System.arraycopy(source, i * length, y[0].bytes(), offset + i * stride, length);
           }
-        } else if (kernels.tiles() != null && outer >= FEWEST_CHAIN_ROWS && length > 0) {
-          ChainBuilder.reading(kernels, length, source, 0)
+        } else if (kernels.micro().tiles() != null && outer >= FEWEST_CHAIN_ROWS && length > 0) {
+          ChainBuilder.reading(kernels.micro(), length, source, 0)
               .dequantize(scale)
               .quantize(output)
               .into(y[0].bytes(), offset, stride)
@@ -87,8 +86,7 @@ record QuantizedConcat(MicroKernels kernels, int axis, List<Port> parts) impleme
         } else {
           byte[] table = Tables.rescaling(scale, output, workers.shared(), 0);
           for (int i = 0; i < outer; i++) {
-            Elementwise.lookUp(
-                table, source, i * length, y[0].bytes(), offset + i * stride, length);
+            kernels.lookUp(table, source, i * length, y[0].bytes(), offset + i * stride, length);
           }
         }
         offset += length;

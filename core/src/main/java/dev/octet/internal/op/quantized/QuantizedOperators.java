@@ -128,9 +128,11 @@ public final class QuantizedOperators {
         unary("QLinearAveragePool", QuantizedAveragePool::of).with(flagged),
         microsoft("NhwcMaxPool", ChannelsLastMaxPool::of).integer(),
         unary("QLinearSigmoid", QuantizedActivation::sigmoid)
+            .calling(KernelGroup.TABLES)
             .with(ELEMENTWISE)
             .with(AnyLayout.AS_IT_IS),
         unary("QLinearLeakyRelu", QuantizedActivation::leakyRelu)
+            .calling(KernelGroup.TABLES)
             .with(ELEMENTWISE)
             .with(AnyLayout.AS_IT_IS),
         unary("QLinearSoftmax", QuantizedSoftmax::of),
@@ -139,7 +141,8 @@ public final class QuantizedOperators {
                 (node, target) -> new ChannelLookup(node.getFlag(AnyLayout.ATTRIBUTE, false)))
             .integer()
             .with(flagged),
-        octet(TABLE_LOOKUP, (node, target) -> new TableLookup())
+        octet(TABLE_LOOKUP, (node, target) -> new TableLookup(target.kernels().int8()))
+            .calling(KernelGroup.TABLES)
             .integer()
             .with(ELEMENTWISE)
             .with(AnyLayout.AS_IT_IS));

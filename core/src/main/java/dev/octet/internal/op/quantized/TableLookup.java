@@ -1,6 +1,7 @@
 package dev.octet.internal.op.quantized;
 
 import dev.octet.DataType;
+import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.op.Expect;
 import dev.octet.internal.op.Inputs;
 import dev.octet.internal.op.Operator;
@@ -9,9 +10,13 @@ import dev.octet.internal.tensor.Shape;
 import java.util.List;
 
 /** Replaces each 8-bit element by an entry of input 1, which it indexes as an unsigned number. */
-record TableLookup() implements Operator {
+record TableLookup(Int8Kernels kernels) implements Operator {
   @Override
   public DataType type(Inputs in, int output) {
+    return entryType(in);
+  }
+
+  static DataType entryType(Inputs in) {
     in.requireType(0, Port::isByte);
     return in.requireType(1, Port::isByte);
   }
@@ -24,6 +29,6 @@ record TableLookup() implements Operator {
 
   @Override
   public Step bind(Inputs in, List<Shape> outputs) {
-    return (x, y, workers) -> Tables.apply(x[1].bytes(), x[0], y[0], workers);
+    return (x, y, workers) -> Tables.apply(kernels, x[1].bytes(), x[0], y[0], workers);
   }
 }

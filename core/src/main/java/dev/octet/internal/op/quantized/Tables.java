@@ -1,6 +1,7 @@
 package dev.octet.internal.op.quantized;
 
 import dev.octet.internal.kernel.int8.Elementwise;
+import dev.octet.internal.kernel.int8.Int8Kernels;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.parallel.Scratch;
 import dev.octet.internal.parallel.Workers;
@@ -32,10 +33,10 @@ final class Tables {
     return of(in, value -> value, out, scratch, slot);
   }
 
-  static void apply(byte[] table, NdArray in, NdArray out, Workers workers) {
+  static void apply(Int8Kernels kernels, byte[] table, NdArray in, NdArray out, Workers workers) {
     Elementwise.forEach(
         out.count(),
         workers,
-        (from, to) -> Elementwise.lookUp(table, in.bytes(), from, out.bytes(), from, to - from));
+        (from, to) -> kernels.lookUp(table, in.bytes(), from, out.bytes(), from, to - from));
   }
 }

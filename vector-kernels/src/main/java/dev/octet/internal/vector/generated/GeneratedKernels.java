@@ -146,6 +146,7 @@ public final class GeneratedKernels {
       case SOFTMAX -> List.of();
       case NORMALIZATION -> List.of();
       case BYTE_MULTIPLICATION -> List.of();
+      case TABLES -> List.of();
       case BLOCKED_WEIGHTS -> List.of();
       case NIBBLES -> List.of(new NibbleDirect(), new NibbleUnpack(), new NibbleTile(), new ScaleSymmetric(), new ScaleAsymmetric(), new ScaleBytes(), new Float32Fields(), new Bfloat16Fields(), new Uint8Fields(), new Uint4Fields());
       case ROTATION -> List.of();

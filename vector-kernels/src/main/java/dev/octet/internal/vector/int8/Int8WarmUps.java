@@ -46,6 +46,7 @@ public final class Int8WarmUps {
       case INTEGERS_TO_FLOATS -> toFloats();
       case INTEGERS_TO_BYTES -> toBytes();
       case BYTE_MULTIPLICATION -> multiplication();
+      case TABLES -> ShuffledTables.warmUps();
       case BLOCKED_WEIGHTS -> new BlockWarmUps().products();
       case NIBBLES -> new BlockWarmUps().rounding();
       default -> List.of();

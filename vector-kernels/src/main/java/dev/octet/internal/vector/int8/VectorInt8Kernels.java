@@ -99,6 +99,15 @@ public final class VectorInt8Kernels implements Int8Kernels {
   }
 
   @Override
+  public void lookUp(byte[] table, byte[] in, int from, byte[] out, int to, int count) {
+    int whole = ShuffledTables.share(count);
+    if (whole > 0) {
+      ShuffledTables.lookUp(table, in, from, out, to, whole);
+    }
+    REST.lookUp(table, in, from + whole, out, to + whole, count - whole);
+  }
+
+  @Override
   public void maximum(
       byte[] in, int start, int[] taps, byte[] out, int offset, int count, boolean signed) {
     if (count < STRIP) {

@@ -1,6 +1,7 @@
 package dev.octet.internal.vector.int8;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.octet.Kernels;
 import dev.octet.internal.kernel.KernelSet;
@@ -11,12 +12,14 @@ import dev.octet.internal.kernel.int8.nibble.NibbleWeights;
 import dev.octet.internal.math.ByteScale;
 import dev.octet.internal.math.QuantMath;
 import dev.octet.internal.parallel.Workers;
+import dev.octet.internal.vector.Width;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 /** Holds the elementwise kernels to {@link QuantMath}. */
 class ElementKernelsTest {
@@ -38,6 +41,23 @@ class ElementKernelsTest {
     return random.nextInt(12) == 0
         ? SPECIAL[random.nextInt(SPECIAL.length)]
         : (random.nextInt(1200) - 600) * 0.5f * step;
+  }
+
+  /** The JDK emulates the shuffles where the CPU lacks them. */
+  @Test
+  void shufflesLookUpEveryByte() {
+    assumeTrue(Width.BITS == 512, "only vectors of 512 bits look bytes up");
+    byte[] table = new byte[256];
+    new Random(1).nextBytes(table);
+    byte[] in = new byte[259];
+    byte[] expected = new byte[259];
+    for (int i = 0; i < table.length; i++) {
+      in[1 + i] = (byte) (i * 37);
+      expected[2 + i] = table[in[1 + i] & 0xFF];
+    }
+    byte[] out = new byte[259];
+    ShuffledTables.lookUp(table, in, 1, out, 2, table.length);
+    assertThat(out).isEqualTo(expected);
   }
 
   @Property(tries = 100)
