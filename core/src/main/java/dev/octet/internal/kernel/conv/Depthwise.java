@@ -51,6 +51,7 @@ public final class Depthwise {
   private final int channels;
   private final int taps;
   private final int firstBlank;
+  private final boolean hasBlanks;
   private final int lanes;
 
   /** The floats from one pixel of a patch to the next. */
@@ -70,7 +71,10 @@ public final class Depthwise {
     this.channels = channels;
     // That order ends with a pair where it can, which two taps of zeros make a group of four.
     firstBlank = isFloat32 && taps % 4 >= 2 ? taps / 4 * 4 + 2 : Integer.MAX_VALUE;
-    this.taps = firstBlank <= taps ? taps + BLANKS : taps;
+    int slots = firstBlank <= taps ? taps + BLANKS : taps;
+    // The kernel for that order ends with a single tap, which may be of zeros too.
+    this.taps = isFloat32 ? slots / 4 * 4 + 1 : slots;
+    hasBlanks = this.taps > taps;
     lanes = kernels.lanes();
     pair = 2 * lanes;
     weights = new float[Math.multiplyExact(vectors() * lanes, this.taps)];
@@ -171,7 +175,7 @@ public final class Depthwise {
       this.epilogue = epilogue;
       int widest = y.span(y.output()) == 1 ? PATCH_PIXELS / 2 / x.stride() : WIDEST;
       kind = kind();
-      width = Partition.roundUp(ceilDiv(x.output(), ceilDiv(x.output(), widest)), kind.pixels);
+      width = Partition.roundUp(ceilDiv(x.output(), ceilDiv(x.output(), widest)), PIXELS);
       across = ceilDiv(x.output(), width);
       pitch = ceilDiv(x.span(width), x.stride()) * pair;
       line = pitch * x.stride();
@@ -215,7 +219,7 @@ public final class Depthwise {
         return;
       }
       Space space = scratch.object(Space.class, Space::new);
-      int withBlanks = firstBlank < taps ? 2 * size : size;
+      int withBlanks = hasBlanks ? 2 * size : size;
       float[] buffer =
           space.buffer.reserve(
               kernels,
@@ -224,11 +228,11 @@ public final class Depthwise {
       int origin = space.buffer.origin();
       int weightsAt = origin + withBlanks;
       int sumAt = weightsAt + taps * pair;
-      int tileCount = lines * ceilDiv(pixels, kind.pixels);
+      int tileCount = lines * ceilDiv(pixels, PIXELS);
       int[] tiles = scratch.ints(0, 2 * tileCount);
       // Each tile's spare pixels are overwritten by the next line's.
       for (int row = 0, at = 0; row < lines; row++) {
-        for (int pixel = 0; pixel < pixels; pixel += kind.pixels) {
+        for (int pixel = 0; pixel < pixels; pixel += PIXELS) {
           tiles[at++] = origin + row * y.stride() * line + pixel * pair;
           tiles[at++] = sumAt + (row * pixels + pixel) * pair;
         }

@@ -2,29 +2,25 @@ package dev.octet.internal.kernel.micro;
 
 /** Convolves one vector of channels at some adjacent pixels, for several such tiles. */
 public abstract class DepthwiseKernel extends MicroKernel {
-  /** The most pixels in a tile. Seven divides the usual image sizes. */
+  /** The pixels in a tile. Seven divides the usual image sizes. */
   public static final int PIXELS = 7;
 
   /** How a kernel takes its taps. */
   public enum Taps {
     /** With fused multiply-adds, which suits whole numbers; each offset stands for one tap. */
-    SINGLE(1, PIXELS),
+    SINGLE(1),
 
     /** The same, where each offset stands for a run of adjacent taps that share their loads. */
-    RUNS_OF_3(3, PIXELS),
-    RUNS_OF_5(5, PIXELS),
+    RUNS_OF_3(3),
+    RUNS_OF_5(5),
 
-    /** Rounded products in ONNX Runtime's order for float32: fours, and then at most one more. */
-    IN_FOURS(1, 4);
+    /** Rounded products in ONNX Runtime's order for float32: fours, and then one more. */
+    IN_FOURS(1);
 
     public final int run;
 
-    /** The pixels in a tile. */
-    public final int pixels;
-
-    Taps(int run, int pixels) {
+    Taps(int run) {
       this.run = run;
-      this.pixels = pixels;
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.octet.internal.kernel.micro;
 
-import dev.octet.internal.kernel.f32.Taps;
 import dev.octet.internal.op.Tiles;
 import org.jspecify.annotations.Nullable;
 
@@ -171,7 +170,7 @@ public final class PortableMicroKernels implements MicroKernels {
         int weightsAt,
         int shift) {
       for (int tile = 0; tile < tileCount; tile++) {
-        for (int i = 0; i < Taps.IN_FOURS.pixels * lanes; i++) {
+        for (int i = 0; i < PIXELS * lanes; i++) {
           int at = shift + i + i / lanes * lanes;
           float sum = 0;
           for (int tap = 0; tap < taps; ) {

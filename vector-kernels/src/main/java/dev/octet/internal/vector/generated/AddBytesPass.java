@@ -63,8 +63,8 @@ final class AddBytesPass extends PassKernel {
       IntVector v2 = v1.and(c0);
       FloatVector v3 = FLOAT.cast(INT.cast(v2).convert(VectorOperators.I2F, 0));
       FloatVector v4 = v0.fma(c1, c2);
-      FloatVector v5 = v3.fma(c3, v4);
-      FloatVector v6 = v0.fma(c4, v5);
+      FloatVector v5 = v3.fma(c3, FLOAT.cast(v4));
+      FloatVector v6 = v0.fma(c4, FLOAT.cast(v5));
       FloatVector v7 = FLOAT.cast(v6).add(c5);
       IntVector v8 = INT.cast(FLOAT.cast(v7).reinterpretAsInts());
       IntVector v9 = v8.add(c6);
@@ -83,8 +83,8 @@ final class AddBytesPass extends PassKernel {
       IntVector v14 = v13.and(c0);
       FloatVector v15 = FLOAT.cast(INT.cast(v14).convert(VectorOperators.I2F, 0));
       FloatVector v16 = v12.fma(c1, c2);
-      FloatVector v17 = v15.fma(c3, v16);
-      FloatVector v18 = v12.fma(c4, v17);
+      FloatVector v17 = v15.fma(c3, FLOAT.cast(v16));
+      FloatVector v18 = v12.fma(c4, FLOAT.cast(v17));
       FloatVector v19 = FLOAT.cast(v18).add(c5);
       IntVector v20 = INT.cast(FLOAT.cast(v19).reinterpretAsInts());
       IntVector v21 = v20.add(c6);
@@ -140,8 +140,8 @@ final class AddBytesPass extends PassKernel {
       IntVector v2 = v1.and(c0);
       FloatVector v3 = FLOAT.cast(INT.cast(v2).convert(VectorOperators.I2F, 0));
       FloatVector v4 = v0.fma(c1, c2);
-      FloatVector v5 = v3.fma(c3, v4);
-      FloatVector v6 = v0.fma(c4, v5);
+      FloatVector v5 = v3.fma(c3, FLOAT.cast(v4));
+      FloatVector v6 = v0.fma(c4, FLOAT.cast(v5));
       FloatVector v7 = FLOAT.cast(v6).add(c5);
       IntVector v8 = INT.cast(FLOAT.cast(v7).reinterpretAsInts());
       IntVector v9 = v8.add(c6);

@@ -30,19 +30,19 @@ final class DepthwiseSingle extends DepthwiseKernel {
         int at = start + offsets[tap];
         FloatVector v0 = FLOAT.cast(FLOATS.fromArray(buffer, tap * (1 * LANES) + weightsAt));
         FloatVector v1 = FLOAT.cast(FLOATS.fromArray(buffer, at));
-        s0 = v1.fma(v0, s0);
+        s0 = v1.fma(v0, FLOAT.cast(s0));
         FloatVector v2 = FLOAT.cast(FLOATS.fromArray(buffer, at + 6 * (2 * LANES)));
-        s6 = v2.fma(v0, s6);
+        s6 = v2.fma(v0, FLOAT.cast(s6));
         FloatVector v3 = FLOAT.cast(FLOATS.fromArray(buffer, at + 5 * (2 * LANES)));
-        s5 = v3.fma(v0, s5);
+        s5 = v3.fma(v0, FLOAT.cast(s5));
         FloatVector v4 = FLOAT.cast(FLOATS.fromArray(buffer, at + 4 * (2 * LANES)));
-        s4 = v4.fma(v0, s4);
+        s4 = v4.fma(v0, FLOAT.cast(s4));
         FloatVector v5 = FLOAT.cast(FLOATS.fromArray(buffer, at + 3 * (2 * LANES)));
-        s3 = v5.fma(v0, s3);
+        s3 = v5.fma(v0, FLOAT.cast(s3));
         FloatVector v6 = FLOAT.cast(FLOATS.fromArray(buffer, at + 2 * (2 * LANES)));
-        s2 = v6.fma(v0, s2);
+        s2 = v6.fma(v0, FLOAT.cast(s2));
         FloatVector v7 = FLOAT.cast(FLOATS.fromArray(buffer, at + (2 * LANES)));
-        s1 = v7.fma(v0, s1);
+        s1 = v7.fma(v0, FLOAT.cast(s1));
       }
       int to = tiles[2 * tile + 1] + shift;
       FLOAT.cast(s0).intoArray(buffer, to);

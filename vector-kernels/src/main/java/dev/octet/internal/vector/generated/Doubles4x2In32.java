@@ -44,17 +44,17 @@ final class Doubles4x2In32 extends GemmKernel {
       DoubleVector v0 = DOUBLE.cast(DOUBLES.fromArray(panel, k * (4 * LONG_LANES) + column));
       DoubleVector v1 = DOUBLE.cast(DOUBLES.fromArray(panel, k * (4 * LONG_LANES) + column + LONG_LANES));
       DoubleVector v2 = DOUBLE.cast(DoubleVector.broadcast(DOUBLES, left[k + row]));
-      s0x0 = v2.fma(v0, s0x0);
-      s0x1 = v2.fma(v1, s0x1);
+      s0x0 = v2.fma(v0, DOUBLE.cast(s0x0));
+      s0x1 = v2.fma(v1, DOUBLE.cast(s0x1));
       DoubleVector v3 = DOUBLE.cast(DoubleVector.broadcast(DOUBLES, left[k + row + PackedDoubleKernels.PITCH]));
-      s1x0 = v3.fma(v0, s1x0);
-      s1x1 = v3.fma(v1, s1x1);
+      s1x0 = v3.fma(v0, DOUBLE.cast(s1x0));
+      s1x1 = v3.fma(v1, DOUBLE.cast(s1x1));
       DoubleVector v4 = DOUBLE.cast(DoubleVector.broadcast(DOUBLES, left[k + row + 2 * PackedDoubleKernels.PITCH]));
-      s2x0 = v4.fma(v0, s2x0);
-      s2x1 = v4.fma(v1, s2x1);
+      s2x0 = v4.fma(v0, DOUBLE.cast(s2x0));
+      s2x1 = v4.fma(v1, DOUBLE.cast(s2x1));
       DoubleVector v5 = DOUBLE.cast(DoubleVector.broadcast(DOUBLES, left[k + row + 3 * PackedDoubleKernels.PITCH]));
-      s3x0 = v5.fma(v0, s3x0);
-      s3x1 = v5.fma(v1, s3x1);
+      s3x0 = v5.fma(v0, DOUBLE.cast(s3x0));
+      s3x1 = v5.fma(v1, DOUBLE.cast(s3x1));
     }
     int target = to;
     to = accumulates ? spare : to;

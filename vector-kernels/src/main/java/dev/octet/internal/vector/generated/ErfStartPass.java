@@ -59,10 +59,10 @@ final class ErfStartPass extends PassKernel {
       FloatVector v6 = FLOAT.cast(INT.cast(v5).reinterpretAsFloats());
       FloatVector v7 = v6.mul(v6);
       FloatVector v8 = FLOAT.cast(v7).fma(c4, c5);
-      FloatVector v9 = FLOAT.cast(v8).fma(v7, c6);
-      FloatVector v10 = FLOAT.cast(v9).fma(v7, c7);
-      FloatVector v11 = FLOAT.cast(v10).fma(v7, c8);
-      FloatVector v12 = FLOAT.cast(v11).fma(v7, c9);
+      FloatVector v9 = FLOAT.cast(v8).fma(FLOAT.cast(v7), c6);
+      FloatVector v10 = FLOAT.cast(v9).fma(FLOAT.cast(v7), c7);
+      FloatVector v11 = FLOAT.cast(v10).fma(FLOAT.cast(v7), c8);
+      FloatVector v12 = FLOAT.cast(v11).fma(FLOAT.cast(v7), c9);
       FloatVector v13 = FLOAT.cast(v12).fma(v6, v6);
       IntVector v14 = INT.cast(FLOAT.cast(v13).reinterpretAsInts());
       FloatVector v15 = v6.fma(c10, c11);
@@ -74,7 +74,7 @@ final class ErfStartPass extends PassKernel {
       FloatVector v21 = FLOAT.cast(v20).fma(v6, v6);
       IntVector v22 = INT.cast(FLOAT.cast(v21).reinterpretAsInts());
       IntVector v23 = v22.or(c17);
-      IntVector v24 = c18.sub(v5);
+      IntVector v24 = c18.sub(INT.cast(v5));
       IntVector v25 = INT.cast(v14.lanewise(VectorOperators.XOR, INT.cast(v23)));
       IntVector v26 = INT.cast(INT.cast(v24).lanewise(VectorOperators.ASHR, 31));
       IntVector v27 = v25.and(v26);

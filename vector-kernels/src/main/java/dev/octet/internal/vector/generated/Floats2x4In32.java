@@ -46,15 +46,15 @@ final class Floats2x4In32 extends GemmKernel {
         FloatVector v2 = FLOAT.cast(FLOATS.fromArray(panel, k * (4 * LANES) + column + 2 * LANES));
         FloatVector v3 = FLOAT.cast(FLOATS.fromArray(panel, k * (4 * LANES) + column + 3 * LANES));
         FloatVector v4 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row]));
-        s0x0 = v4.fma(v0, s0x0);
-        s0x1 = v4.fma(v1, s0x1);
-        s0x2 = v4.fma(v2, s0x2);
-        s0x3 = v4.fma(v3, s0x3);
+        s0x0 = v4.fma(v0, FLOAT.cast(s0x0));
+        s0x1 = v4.fma(v1, FLOAT.cast(s0x1));
+        s0x2 = v4.fma(v2, FLOAT.cast(s0x2));
+        s0x3 = v4.fma(v3, FLOAT.cast(s0x3));
         FloatVector v5 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + FloatTiles.LEFT_PITCH]));
-        s1x0 = v5.fma(v0, s1x0);
-        s1x1 = v5.fma(v1, s1x1);
-        s1x2 = v5.fma(v2, s1x2);
-        s1x3 = v5.fma(v3, s1x3);
+        s1x0 = v5.fma(v0, FLOAT.cast(s1x0));
+        s1x1 = v5.fma(v1, FLOAT.cast(s1x1));
+        s1x2 = v5.fma(v2, FLOAT.cast(s1x2));
+        s1x3 = v5.fma(v3, FLOAT.cast(s1x3));
       }
       int target = to;
       to = accumulates ? spare : to;

@@ -43,41 +43,41 @@ final class Floats8x1In16 extends GemmKernel {
       for (int k = 0; k < end; k += 2) {
         FloatVector v0 = FLOAT.cast(FLOATS.fromArray(panel, k * (2 * LANES) + column));
         FloatVector v1 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row]));
-        s0x0 = v1.fma(v0, s0x0);
+        s0x0 = v1.fma(v0, FLOAT.cast(s0x0));
         FloatVector v2 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + FloatTiles.LEFT_PITCH]));
-        s1x0 = v2.fma(v0, s1x0);
+        s1x0 = v2.fma(v0, FLOAT.cast(s1x0));
         FloatVector v3 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 2 * FloatTiles.LEFT_PITCH]));
-        s2x0 = v3.fma(v0, s2x0);
+        s2x0 = v3.fma(v0, FLOAT.cast(s2x0));
         FloatVector v4 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 3 * FloatTiles.LEFT_PITCH]));
-        s3x0 = v4.fma(v0, s3x0);
+        s3x0 = v4.fma(v0, FLOAT.cast(s3x0));
         FloatVector v5 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 4 * FloatTiles.LEFT_PITCH]));
-        s4x0 = v5.fma(v0, s4x0);
+        s4x0 = v5.fma(v0, FLOAT.cast(s4x0));
         FloatVector v6 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 5 * FloatTiles.LEFT_PITCH]));
-        s5x0 = v6.fma(v0, s5x0);
+        s5x0 = v6.fma(v0, FLOAT.cast(s5x0));
         FloatVector v7 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 6 * FloatTiles.LEFT_PITCH]));
-        s6x0 = v7.fma(v0, s6x0);
+        s6x0 = v7.fma(v0, FLOAT.cast(s6x0));
         FloatVector v8 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 7 * FloatTiles.LEFT_PITCH]));
-        s7x0 = v8.fma(v0, s7x0);
+        s7x0 = v8.fma(v0, FLOAT.cast(s7x0));
         if (k == end - 1) {
           break;
         }
         FloatVector v9 = FLOAT.cast(FLOATS.fromArray(panel, k * (2 * LANES) + column + 2 * LANES));
         FloatVector v10 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1]));
-        s0x0 = v10.fma(v9, s0x0);
+        s0x0 = v10.fma(v9, FLOAT.cast(s0x0));
         FloatVector v11 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + FloatTiles.LEFT_PITCH]));
-        s1x0 = v11.fma(v9, s1x0);
+        s1x0 = v11.fma(v9, FLOAT.cast(s1x0));
         FloatVector v12 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + 2 * FloatTiles.LEFT_PITCH]));
-        s2x0 = v12.fma(v9, s2x0);
+        s2x0 = v12.fma(v9, FLOAT.cast(s2x0));
         FloatVector v13 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + 3 * FloatTiles.LEFT_PITCH]));
-        s3x0 = v13.fma(v9, s3x0);
+        s3x0 = v13.fma(v9, FLOAT.cast(s3x0));
         FloatVector v14 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + 4 * FloatTiles.LEFT_PITCH]));
-        s4x0 = v14.fma(v9, s4x0);
+        s4x0 = v14.fma(v9, FLOAT.cast(s4x0));
         FloatVector v15 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + 5 * FloatTiles.LEFT_PITCH]));
-        s5x0 = v15.fma(v9, s5x0);
+        s5x0 = v15.fma(v9, FLOAT.cast(s5x0));
         FloatVector v16 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + 6 * FloatTiles.LEFT_PITCH]));
-        s6x0 = v16.fma(v9, s6x0);
+        s6x0 = v16.fma(v9, FLOAT.cast(s6x0));
         FloatVector v17 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[k + row + 1 + 7 * FloatTiles.LEFT_PITCH]));
-        s7x0 = v17.fma(v9, s7x0);
+        s7x0 = v17.fma(v9, FLOAT.cast(s7x0));
       }
       int target = to;
       to = accumulates ? spare : to;

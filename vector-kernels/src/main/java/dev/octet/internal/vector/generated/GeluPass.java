@@ -56,19 +56,19 @@ final class GeluPass extends PassKernel {
       FloatVector v4 = v1.fma(c2, c3);
       FloatVector v5 = FLOAT.cast(v4).sub(c3);
       FloatVector v6 = FLOAT.cast(v5).fma(c4, v1);
-      FloatVector v7 = FLOAT.cast(v5).fma(c5, v6);
+      FloatVector v7 = FLOAT.cast(v5).fma(c5, FLOAT.cast(v6));
       FloatVector v8 = FLOAT.cast(v7).fma(c6, c7);
-      FloatVector v9 = FLOAT.cast(v8).fma(v7, c8);
-      FloatVector v10 = FLOAT.cast(v9).fma(v7, c9);
-      FloatVector v11 = FLOAT.cast(v10).fma(v7, c10);
-      FloatVector v12 = FLOAT.cast(v11).fma(v7, c11);
-      FloatVector v13 = FLOAT.cast(v12).fma(v7, c11);
+      FloatVector v9 = FLOAT.cast(v8).fma(FLOAT.cast(v7), c8);
+      FloatVector v10 = FLOAT.cast(v9).fma(FLOAT.cast(v7), c9);
+      FloatVector v11 = FLOAT.cast(v10).fma(FLOAT.cast(v7), c10);
+      FloatVector v12 = FLOAT.cast(v11).fma(FLOAT.cast(v7), c11);
+      FloatVector v13 = FLOAT.cast(v12).fma(FLOAT.cast(v7), c11);
       IntVector v14 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
       IntVector v15 = INT.cast(v14.lanewise(VectorOperators.LSHL, 23));
       IntVector v16 = v15.add(c12);
       FloatVector v17 = FLOAT.cast(INT.cast(v16).reinterpretAsFloats());
       FloatVector v18 = FLOAT.cast(v13).mul(v17);
-      FloatVector v19 = c11.sub(v18);
+      FloatVector v19 = c11.sub(FLOAT.cast(v18));
       IntVector v20 = INT.cast(FLOAT.cast(v19).reinterpretAsInts());
       IntVector v21 = INT.cast(v1.reinterpretAsInts());
       IntVector v22 = INT.cast(v1.reinterpretAsInts());
@@ -78,10 +78,10 @@ final class GeluPass extends PassKernel {
       IntVector v26 = INT.cast(v22.lanewise(VectorOperators.XOR, INT.cast(v25)));
       IntVector v27 = INT.cast(FLOAT.cast(v2).reinterpretAsInts());
       IntVector v28 = v27.and(c13);
-      IntVector v29 = v26.or(v28);
+      IntVector v29 = v26.or(INT.cast(v28));
       FloatVector v30 = FLOAT.cast(INT.cast(v29).reinterpretAsFloats());
       FloatVector v31 = v30.add(c11);
-      FloatVector v32 = FLOAT.cast(v3).mul(v31);
+      FloatVector v32 = FLOAT.cast(v3).mul(FLOAT.cast(v31));
       FLOAT.cast(v32).intoArray(out, to);
     }
   }

@@ -43,27 +43,27 @@ final class NibbleTile extends NibbleKernel {
         IntVector v4 = INT.cast(IntVector.broadcast(INTS, left[k + row]));
         ShortVector v5 = SHORT.cast(v4.reinterpretAsShorts());
         ShortVector v6 = v5.mul(v1);
-        s0 = SHORT.cast(v6).add(s0);
+        s0 = SHORT.cast(v6).add(SHORT.cast(s0));
         ShortVector v7 = v5.mul(v3);
-        s1 = SHORT.cast(v7).add(s1);
+        s1 = SHORT.cast(v7).add(SHORT.cast(s1));
         IntVector v8 = INT.cast(IntVector.broadcast(INTS, left[k + row + 32]));
         ShortVector v9 = SHORT.cast(v8.reinterpretAsShorts());
         ShortVector v10 = v9.mul(v1);
-        s2 = SHORT.cast(v10).add(s2);
+        s2 = SHORT.cast(v10).add(SHORT.cast(s2));
         ShortVector v11 = v9.mul(v3);
-        s3 = SHORT.cast(v11).add(s3);
+        s3 = SHORT.cast(v11).add(SHORT.cast(s3));
         IntVector v12 = INT.cast(IntVector.broadcast(INTS, left[k + row + 64]));
         ShortVector v13 = SHORT.cast(v12.reinterpretAsShorts());
         ShortVector v14 = v13.mul(v1);
-        s4 = SHORT.cast(v14).add(s4);
+        s4 = SHORT.cast(v14).add(SHORT.cast(s4));
         ShortVector v15 = v13.mul(v3);
-        s5 = SHORT.cast(v15).add(s5);
+        s5 = SHORT.cast(v15).add(SHORT.cast(s5));
         IntVector v16 = INT.cast(IntVector.broadcast(INTS, left[k + row + 96]));
         ShortVector v17 = SHORT.cast(v16.reinterpretAsShorts());
         ShortVector v18 = v17.mul(v1);
-        s6 = SHORT.cast(v18).add(s6);
+        s6 = SHORT.cast(v18).add(SHORT.cast(s6));
         ShortVector v19 = v17.mul(v3);
-        s7 = SHORT.cast(v19).add(s7);
+        s7 = SHORT.cast(v19).add(SHORT.cast(s7));
         if (k == end - 1) {
           break;
         }
@@ -74,13 +74,13 @@ final class NibbleTile extends NibbleKernel {
         IntVector v24 = INT.cast(IntVector.broadcast(INTS, left[k + row + 1]));
         ShortVector v25 = SHORT.cast(v24.reinterpretAsShorts());
         ShortVector v26 = v25.mul(v21);
-        s0 = SHORT.cast(v26).add(s0);
+        s0 = SHORT.cast(v26).add(SHORT.cast(s0));
         ShortVector v27 = v25.mul(v23);
-        s1 = SHORT.cast(v27).add(s1);
+        s1 = SHORT.cast(v27).add(SHORT.cast(s1));
         IntVector v28 = INT.cast(IntVector.broadcast(INTS, left[k + row + 33]));
         ShortVector v29 = SHORT.cast(v28.reinterpretAsShorts());
         ShortVector v30 = v29.mul(v21);
-        s2 = SHORT.cast(v30).add(s2);
+        s2 = SHORT.cast(v30).add(SHORT.cast(s2));
         ShortVector v31 = v29.mul(v23);
         // These compile to nothing; the generator's InliningCutoff says why.
         FloatVector unused = FLOAT.cast(FloatVector.broadcast(FLOATS, 1));
@@ -94,19 +94,19 @@ final class NibbleTile extends NibbleKernel {
         unused = FLOAT.cast(unused.add(unused));
         unused = FLOAT.cast(unused.add(unused));
         unused = FLOAT.cast(unused.add(unused));
-        s3 = SHORT.cast(v31).add(s3);
+        s3 = SHORT.cast(v31).add(SHORT.cast(s3));
         IntVector v32 = INT.cast(IntVector.broadcast(INTS, left[k + row + 65]));
         ShortVector v33 = SHORT.cast(v32.reinterpretAsShorts());
         ShortVector v34 = v33.mul(v21);
-        s4 = SHORT.cast(v34).add(s4);
+        s4 = SHORT.cast(v34).add(SHORT.cast(s4));
         ShortVector v35 = v33.mul(v23);
-        s5 = SHORT.cast(v35).add(s5);
+        s5 = SHORT.cast(v35).add(SHORT.cast(s5));
         IntVector v36 = INT.cast(IntVector.broadcast(INTS, left[k + row + 97]));
         ShortVector v37 = SHORT.cast(v36.reinterpretAsShorts());
         ShortVector v38 = v37.mul(v21);
-        s6 = SHORT.cast(v38).add(s6);
+        s6 = SHORT.cast(v38).add(SHORT.cast(s6));
         ShortVector v39 = v37.mul(v23);
-        s7 = SHORT.cast(v39).add(s7);
+        s7 = SHORT.cast(v39).add(SHORT.cast(s7));
       }
       IntVector v40 = INT.cast(SHORT.cast(s0).reinterpretAsInts());
       v40.intoArray(out, group * (4 * LANES));

@@ -45,17 +45,17 @@ final class Planar4x2In16 extends GemmKernel {
         FloatVector v1 = FLOAT.cast(FLOATS.fromArray(panel, k * (2 * LANES) + column + LANES));
         int at0 = row + offsets[k + offsetAt];
         FloatVector v2 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at0]));
-        s0x0 = v2.fma(v0, s0x0);
-        s0x1 = v2.fma(v1, s0x1);
+        s0x0 = v2.fma(v0, FLOAT.cast(s0x0));
+        s0x1 = v2.fma(v1, FLOAT.cast(s0x1));
         FloatVector v3 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at0 + 1]));
-        s1x0 = v3.fma(v0, s1x0);
-        s1x1 = v3.fma(v1, s1x1);
+        s1x0 = v3.fma(v0, FLOAT.cast(s1x0));
+        s1x1 = v3.fma(v1, FLOAT.cast(s1x1));
         FloatVector v4 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at0 + 2]));
-        s2x0 = v4.fma(v0, s2x0);
-        s2x1 = v4.fma(v1, s2x1);
+        s2x0 = v4.fma(v0, FLOAT.cast(s2x0));
+        s2x1 = v4.fma(v1, FLOAT.cast(s2x1));
         FloatVector v5 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at0 + 3]));
-        s3x0 = v5.fma(v0, s3x0);
-        s3x1 = v5.fma(v1, s3x1);
+        s3x0 = v5.fma(v0, FLOAT.cast(s3x0));
+        s3x1 = v5.fma(v1, FLOAT.cast(s3x1));
         if (k == end - 1) {
           break;
         }
@@ -63,17 +63,17 @@ final class Planar4x2In16 extends GemmKernel {
         FloatVector v7 = FLOAT.cast(FLOATS.fromArray(panel, k * (2 * LANES) + column + 3 * LANES));
         int at1 = row + offsets[k + offsetAt + 1];
         FloatVector v8 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at1]));
-        s0x0 = v8.fma(v6, s0x0);
-        s0x1 = v8.fma(v7, s0x1);
+        s0x0 = v8.fma(v6, FLOAT.cast(s0x0));
+        s0x1 = v8.fma(v7, FLOAT.cast(s0x1));
         FloatVector v9 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at1 + 1]));
-        s1x0 = v9.fma(v6, s1x0);
-        s1x1 = v9.fma(v7, s1x1);
+        s1x0 = v9.fma(v6, FLOAT.cast(s1x0));
+        s1x1 = v9.fma(v7, FLOAT.cast(s1x1));
         FloatVector v10 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at1 + 2]));
-        s2x0 = v10.fma(v6, s2x0);
-        s2x1 = v10.fma(v7, s2x1);
+        s2x0 = v10.fma(v6, FLOAT.cast(s2x0));
+        s2x1 = v10.fma(v7, FLOAT.cast(s2x1));
         FloatVector v11 = FLOAT.cast(FloatVector.broadcast(FLOATS, left[at1 + 3]));
-        s3x0 = v11.fma(v6, s3x0);
-        s3x1 = v11.fma(v7, s3x1);
+        s3x0 = v11.fma(v6, FLOAT.cast(s3x0));
+        s3x1 = v11.fma(v7, FLOAT.cast(s3x1));
       }
       int target = to;
       to = accumulates ? spare : to;

@@ -42,11 +42,11 @@ final class PreluPass extends PassKernel {
       IntVector v5 = v3.and(v4);
       IntVector v6 = INT.cast(v3.lanewise(VectorOperators.XOR, INT.cast(v5)));
       IntVector v7 = v4.and(c1);
-      IntVector v8 = v6.or(v7);
+      IntVector v8 = v6.or(INT.cast(v7));
       FloatVector v9 = FLOAT.cast(INT.cast(v8).reinterpretAsFloats());
       FloatVector v10 = FLOAT.cast(INT.cast(v5).reinterpretAsFloats());
       FloatVector v11 = v1.mul(v10);
-      FloatVector v12 = v9.add(v11);
+      FloatVector v12 = v9.add(FLOAT.cast(v11));
       FLOAT.cast(v12).intoArray(out, to);
     }
   }

@@ -58,7 +58,7 @@ final class QuantizeByReciprocalPass extends PassKernel {
       IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
       IntVector v6 = v5.min(c4);
       FloatVector v7 = FLOAT.cast(INT.cast(v6).reinterpretAsFloats());
-      FloatVector v8 = v7.fma(c5, v3);
+      FloatVector v8 = v7.fma(c5, FLOAT.cast(v3));
       FloatVector v9 = FLOAT.cast(v8).fma(c3, v7);
       FloatVector v10 = FLOAT.cast(v9).add(c6);
       IntVector v11 = INT.cast(FLOAT.cast(v10).reinterpretAsInts());
@@ -73,7 +73,7 @@ final class QuantizeByReciprocalPass extends PassKernel {
       IntVector v20 = INT.cast(FLOAT.cast(v19).reinterpretAsInts());
       IntVector v21 = v20.min(c4);
       FloatVector v22 = FLOAT.cast(INT.cast(v21).reinterpretAsFloats());
-      FloatVector v23 = v22.fma(c5, v18);
+      FloatVector v23 = v22.fma(c5, FLOAT.cast(v18));
       FloatVector v24 = FLOAT.cast(v23).fma(c3, v22);
       FloatVector v25 = FLOAT.cast(v24).add(c6);
       IntVector v26 = INT.cast(FLOAT.cast(v25).reinterpretAsInts());
@@ -136,7 +136,7 @@ final class QuantizeByReciprocalPass extends PassKernel {
       IntVector v5 = INT.cast(FLOAT.cast(v4).reinterpretAsInts());
       IntVector v6 = v5.min(c4);
       FloatVector v7 = FLOAT.cast(INT.cast(v6).reinterpretAsFloats());
-      FloatVector v8 = v7.fma(c5, v3);
+      FloatVector v8 = v7.fma(c5, FLOAT.cast(v3));
       FloatVector v9 = FLOAT.cast(v8).fma(c3, v7);
       FloatVector v10 = FLOAT.cast(v9).add(c6);
       IntVector v11 = INT.cast(FLOAT.cast(v10).reinterpretAsInts());

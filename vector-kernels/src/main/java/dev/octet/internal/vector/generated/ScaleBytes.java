@@ -48,7 +48,7 @@ final class ScaleBytes extends NibbleScaleKernel {
         FloatVector v16 = v15.fma(v11, v14);
         FloatVector v17 = FLOAT.cast(FLOATS.fromArray(scales, at));
         FloatVector v18 = v10.mul(v17);
-        s0 = FLOAT.cast(v16).fma(v18, s0);
+        s0 = FLOAT.cast(v16).fma(FLOAT.cast(v18), FLOAT.cast(s0));
         IntVector v19 = INT.cast(v9.lanewise(VectorOperators.LSHL, 4));
         IntVector v20 = v19.add(v5);
         FloatVector v21 = FLOAT.cast(INT.cast(v20).convert(VectorOperators.I2F, 0));
@@ -56,7 +56,7 @@ final class ScaleBytes extends NibbleScaleKernel {
         FloatVector v23 = v22.fma(v11, v21);
         FloatVector v24 = FLOAT.cast(FLOATS.fromArray(scales, at + LANES));
         FloatVector v25 = v10.mul(v24);
-        s1 = FLOAT.cast(v23).fma(v25, s1);
+        s1 = FLOAT.cast(v23).fma(FLOAT.cast(v25), FLOAT.cast(s1));
       }
       FLOAT.cast(s0).intoArray(out, to);
       FLOAT.cast(s1).intoArray(out, to + LANES);

@@ -47,19 +47,19 @@ final class ScaleSymmetric extends NibbleScaleKernel {
         FloatVector v13 = FLOAT.cast(v6.convert(VectorOperators.I2F, 0));
         FloatVector v14 = FLOAT.cast(FLOATS.fromArray(scales, at));
         FloatVector v15 = v12.mul(v14);
-        s0 = v13.fma(v15, s0);
+        s0 = v13.fma(FLOAT.cast(v15), FLOAT.cast(s0));
         FloatVector v16 = FLOAT.cast(v11.convert(VectorOperators.I2F, 0));
         FloatVector v17 = FLOAT.cast(FLOATS.fromArray(scales, at + 3 * LANES));
         FloatVector v18 = v12.mul(v17);
-        s3 = v16.fma(v18, s3);
+        s3 = v16.fma(FLOAT.cast(v18), FLOAT.cast(s3));
         FloatVector v19 = FLOAT.cast(v10.convert(VectorOperators.I2F, 0));
         FloatVector v20 = FLOAT.cast(FLOATS.fromArray(scales, at + 2 * LANES));
         FloatVector v21 = v12.mul(v20);
-        s2 = v19.fma(v21, s2);
+        s2 = v19.fma(FLOAT.cast(v21), FLOAT.cast(s2));
         FloatVector v22 = FLOAT.cast(v7.convert(VectorOperators.I2F, 0));
         FloatVector v23 = FLOAT.cast(FLOATS.fromArray(scales, at + LANES));
         FloatVector v24 = v12.mul(v23);
-        s1 = v22.fma(v24, s1);
+        s1 = v22.fma(FLOAT.cast(v24), FLOAT.cast(s1));
       }
       FLOAT.cast(s0).intoArray(out, to);
       FLOAT.cast(s1).intoArray(out, to + LANES);

@@ -59,16 +59,16 @@ final class TanhPass extends PassKernel {
       FloatVector v8 = FLOAT.cast(INT.cast(v7).reinterpretAsFloats());
       FloatVector v9 = v8.mul(v8);
       FloatVector v10 = FLOAT.cast(v9).fma(c6, c7);
-      FloatVector v11 = FLOAT.cast(v10).fma(v9, c8);
-      FloatVector v12 = FLOAT.cast(v11).fma(v9, c9);
-      FloatVector v13 = FLOAT.cast(v12).fma(v9, c10);
-      FloatVector v14 = FLOAT.cast(v13).fma(v9, c11);
-      FloatVector v15 = FLOAT.cast(v14).fma(v9, c12);
+      FloatVector v11 = FLOAT.cast(v10).fma(FLOAT.cast(v9), c8);
+      FloatVector v12 = FLOAT.cast(v11).fma(FLOAT.cast(v9), c9);
+      FloatVector v13 = FLOAT.cast(v12).fma(FLOAT.cast(v9), c10);
+      FloatVector v14 = FLOAT.cast(v13).fma(FLOAT.cast(v9), c11);
+      FloatVector v15 = FLOAT.cast(v14).fma(FLOAT.cast(v9), c12);
       FloatVector v16 = FLOAT.cast(v15).mul(v8);
       FloatVector v17 = FLOAT.cast(v9).fma(c13, c14);
-      FloatVector v18 = FLOAT.cast(v17).fma(v9, c15);
-      FloatVector v19 = FLOAT.cast(v18).fma(v9, c16);
-      FloatVector v20 = FLOAT.cast(v16).div(v19);
+      FloatVector v18 = FLOAT.cast(v17).fma(FLOAT.cast(v9), c15);
+      FloatVector v19 = FLOAT.cast(v18).fma(FLOAT.cast(v9), c16);
+      FloatVector v20 = FLOAT.cast(v16).div(FLOAT.cast(v19));
       FLOAT.cast(v20).intoArray(out, to);
     }
   }

@@ -42,7 +42,7 @@ final class ToIntsPass extends PassKernel {
       IntVector v1 = INT.cast(INTS.fromArray(other, beside));
       FloatVector v2 = v0.add(c0);
       FloatVector v3 = FLOAT.cast(v2).sub(c0);
-      FloatVector v4 = v0.sub(v3);
+      FloatVector v4 = v0.sub(FLOAT.cast(v3));
       FloatVector v5 = FLOAT.cast(v4).add(c1);
       IntVector v6 = INT.cast(FLOAT.cast(v2).reinterpretAsInts());
       IntVector v7 = INT.cast(v6.lanewise(VectorOperators.LSHL, 8));
@@ -50,12 +50,12 @@ final class ToIntsPass extends PassKernel {
       IntVector v9 = v7.add(v8);
       IntVector v10 = INT.cast(v9).sub(c2);
       IntVector v11 = v1.and(c3);
-      IntVector v12 = INT.cast(v10).add(v11);
+      IntVector v12 = INT.cast(v10).add(INT.cast(v11));
       FloatVector v13 = FLOAT.cast(FLOATS.fromArray(in, from + LANES));
       IntVector v14 = INT.cast(INTS.fromArray(other, beside + LANES));
       FloatVector v15 = v13.add(c0);
       FloatVector v16 = FLOAT.cast(v15).sub(c0);
-      FloatVector v17 = v13.sub(v16);
+      FloatVector v17 = v13.sub(FLOAT.cast(v16));
       FloatVector v18 = FLOAT.cast(v17).add(c1);
       IntVector v19 = INT.cast(FLOAT.cast(v15).reinterpretAsInts());
       IntVector v20 = INT.cast(v19.lanewise(VectorOperators.LSHL, 8));
@@ -63,7 +63,7 @@ final class ToIntsPass extends PassKernel {
       IntVector v22 = v20.add(v21);
       IntVector v23 = INT.cast(v22).sub(c2);
       IntVector v24 = v14.and(c3);
-      IntVector v25 = INT.cast(v23).add(v24);
+      IntVector v25 = INT.cast(v23).add(INT.cast(v24));
       INT.cast(v12).intoArray(out, to);
       INT.cast(v25).intoArray(out, to + LANES);
     }
@@ -88,7 +88,7 @@ final class ToIntsPass extends PassKernel {
       IntVector v1 = INT.cast(INTS.fromArray(other, beside));
       FloatVector v2 = v0.add(c0);
       FloatVector v3 = FLOAT.cast(v2).sub(c0);
-      FloatVector v4 = v0.sub(v3);
+      FloatVector v4 = v0.sub(FLOAT.cast(v3));
       FloatVector v5 = FLOAT.cast(v4).add(c1);
       IntVector v6 = INT.cast(FLOAT.cast(v2).reinterpretAsInts());
       IntVector v7 = INT.cast(v6.lanewise(VectorOperators.LSHL, 8));
@@ -96,7 +96,7 @@ final class ToIntsPass extends PassKernel {
       IntVector v9 = v7.add(v8);
       IntVector v10 = INT.cast(v9).sub(c2);
       IntVector v11 = v1.and(c3);
-      IntVector v12 = INT.cast(v10).add(v11);
+      IntVector v12 = INT.cast(v10).add(INT.cast(v11));
       INT.cast(v12).intoArray(out, to);
     }
   }

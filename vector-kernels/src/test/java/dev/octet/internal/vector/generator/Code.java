@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * allocating vectors live here:
  *
  * <ul>
- *   <li>Every vector is cast to its exact class before a method is called on it. The cast costs no
- *       instruction. Without it C2 needs a profile of the Vector API, or must have inlined the
- *       operation before already, which it puts off in a long method.
+ *   <li>Every vector is cast to its exact class before it meets a method, as receiver or operand.
+ *       The cast costs no instruction. Without it C2 needs a profile of the Vector API, or must
+ *       have inlined the operation before already, which it puts off in a long method.
  *   <li>Kernels stay small. C1 inlines every load, cast and store; if that runs it out of
  *       registers, a kernel that it has once compiled without a profile never reaches C2. {@code
  *       CompilationTest} fails for a kernel so large.
@@ -82,7 +82,7 @@ final class Code {
     private String call(String method, Object... operands) {
       return Arrays.stream(operands)
           .map(operand -> operand instanceof String scalar ? constant(type, scalar) : operand)
-          .map(operand -> ((Value) operand).name)
+          .map(Object::toString)
           .collect(Collectors.joining(", ", this + "." + method + "(", ")"));
     }
 

@@ -1,5 +1,7 @@
 package dev.octet.internal.vector.generator;
 
+import static dev.octet.internal.kernel.micro.DepthwiseKernel.PIXELS;
+
 import dev.octet.internal.kernel.micro.DepthwiseKernel;
 import dev.octet.internal.kernel.micro.DepthwiseKernel.Taps;
 import dev.octet.internal.kernel.micro.MicroKernel;
@@ -40,7 +42,7 @@ record DepthwiseTemplate(Taps taps) implements Template {
   @Override
   public List<String> warmUpArguments() {
     return List.of(
-        "s.floats, s.zeros, n, s.zeros, " + (taps == Taps.IN_FOURS ? "3 * n + 2" : "n") + ", 0, 0");
+        "s.floats, s.zeros, n, s.zeros, " + (taps == Taps.IN_FOURS ? "4 * n - 3" : "n") + ", 0, 0");
   }
 
   @Override
@@ -49,16 +51,10 @@ record DepthwiseTemplate(Taps taps) implements Template {
     code.open("for (int tile = 0; tile < tileCount; tile++)");
     code.line("int start = tiles[2 * tile] + shift;");
     List<Value> sums =
-        IntStream.range(0, taps.pixels)
-            .mapToObj(i -> code.accumulator(Element.FLOAT, "s" + i))
-            .toList();
+        IntStream.range(0, PIXELS).mapToObj(i -> code.accumulator(Element.FLOAT, "s" + i)).toList();
     if (taps == Taps.IN_FOURS) {
-      code.line("int tap = 0;");
-      code.open("for (; tap < offsetCount - 3; tap += 4)");
-      addGroup(code, sums, 4);
-      code.close();
-      code.open("if (tap < offsetCount)");
-      addGroup(code, sums, 1);
+      code.open("for (int tap = 0; tap < offsetCount - 1; tap += 4)");
+      addFour(code, sums);
       code.close();
     } else {
       code.open("for (int tap = 0; tap < offsetCount; tap++)");
@@ -66,8 +62,10 @@ record DepthwiseTemplate(Taps taps) implements Template {
       code.close();
     }
     code.line("int to = tiles[2 * tile + 1] + shift;");
-    outermostFirst(taps.pixels)
-        .forEach(i -> sums.get(i).store("buffer", Code.plus("to", i, PIXEL)));
+    outermostFirst(PIXELS).forEach(i -> sums.get(i).store("buffer", Code.plus("to", i, PIXEL)));
+    if (taps == Taps.IN_FOURS) {
+      addLast(code);
+    }
     code.close();
     return code;
   }
@@ -82,11 +80,11 @@ record DepthwiseTemplate(Taps taps) implements Template {
     code.line("int at = start + offsets[tap];");
     List<Value> weights =
         weights(code, taps.run, "tap * (%s * LANES) + weightsAt".formatted(taps.run));
-    outermostFirst(taps.pixels + taps.run - 1)
+    outermostFirst(PIXELS + taps.run - 1)
         .forEach(
             pixel -> {
               Value value = code.load(Element.FLOAT, "buffer", Code.plus("at", pixel, PIXEL));
-              for (int tap = Math.max(0, pixel - taps.pixels + 1);
+              for (int tap = Math.max(0, pixel - PIXELS + 1);
                   tap < Math.min(taps.run, pixel + 1);
                   tap++) {
                 Value sum = sums.get(pixel - tap);
@@ -95,25 +93,33 @@ record DepthwiseTemplate(Taps taps) implements Template {
             });
   }
 
-  private void addGroup(Code code, List<Value> sums, int group) {
-    for (int i = 0; i < group; i++) {
+  private static void addFour(Code code, List<Value> sums) {
+    for (int i = 0; i < 4; i++) {
       code.line("int at%s = start + offsets[%s];", i, Code.plus("tap", i, "1"));
     }
-    List<Value> weights = weights(code, group, "tap * LANES + weightsAt");
-    outermostFirst(taps.pixels)
+    List<Value> weights = weights(code, 4, "tap * LANES + weightsAt");
+    outermostFirst(PIXELS)
         .forEach(
             pixel -> {
-              Value partial =
-                  code.load(Element.FLOAT, "buffer", Code.plus("at0", pixel, PIXEL))
-                      .mul(weights.get(0));
-              for (int i = 1; i < group; i++) {
-                partial =
-                    partial.add(
-                        code.load(Element.FLOAT, "buffer", Code.plus("at" + i, pixel, PIXEL))
-                            .mul(weights.get(i)));
+              Value partial = pixel(code, "at0", pixel).mul(weights.get(0));
+              for (int i = 1; i < 4; i++) {
+                partial = partial.add(pixel(code, "at" + i, pixel).mul(weights.get(i)));
               }
               sums.get(pixel).become(partial, "add", sums.get(pixel));
             });
+  }
+
+  /** Adds to the stored sums, in a loop that keeps the kernel small enough for C1. */
+  private static void addLast(Code code) {
+    code.line("int last = start + offsets[offsetCount - 1];");
+    Value weight = weights(code, 1, "(offsetCount - 1) * LANES + weightsAt").get(0);
+    code.open("for (int i = 0; i < %s * %s; i += %2$s)", PIXELS, PIXEL);
+    pixel(code, "i + last", 0).mul(weight).add(pixel(code, "i + to", 0)).store("buffer", "i + to");
+    code.close();
+  }
+
+  private static Value pixel(Code code, String first, int pixel) {
+    return code.load(Element.FLOAT, "buffer", Code.plus(first, pixel, PIXEL));
   }
 
   private static List<Value> weights(Code code, int count, String first) {

@@ -222,9 +222,7 @@ class KernelTableTest {
 
   private static void depthwise(DepthwiseKernel.Taps taps, MicroKernels kernels, Random random) {
     int count =
-        taps == DepthwiseKernel.Taps.IN_FOURS
-            ? 4 * random.nextInt(3) + random.nextInt(2)
-            : 1 + random.nextInt(4);
+        taps == DepthwiseKernel.Taps.IN_FOURS ? 4 * random.nextInt(3) + 1 : 1 + random.nextInt(4);
     float[] actual =
         taps == DepthwiseKernel.Taps.IN_FOURS
             ? Values.floats(random, 120 * LANES, 200)
