@@ -36,7 +36,7 @@ class LambdaMergerTest {
         }
       }
     }
-    Main.main(new String[] {jar.toString(), "dev/octet/.*"});
+    MergeLambdas.main(new String[] {jar.toString(), "dev/octet/.*"});
     return jar;
   }
 
