@@ -68,6 +68,7 @@ final class KernelRecorder {
                   : KernelGroup.INTEGERS_TO_BYTES;
           case "MicroKernels.depthwise" -> KernelGroup.INTEGER_DEPTHWISE;
           case "Int8Kernels.multiply" -> KernelGroup.BYTE_MULTIPLICATION;
+          case "Int8Kernels.lookUp" -> KernelGroup.TABLES;
           case "Int8Kernels.gemm" -> integerAlgorithm();
           case "BlockKernels.roundToPairs" -> KernelGroup.NIBBLES;
           case "RowKernels.weighRows" -> KernelGroup.ONE_QUERY;
