@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  *   <li>Kernels stay small. C1 inlines every load, cast and store; if that runs it out of
  *       registers, a kernel that it has once compiled without a profile never reaches C2. {@code
  *       CompilationTest} fails for a kernel so large.
- *   <li>No conversion lies at the {@link InliningCutoff}.
+ *   <li>No conversion or integer arithmetic lies at the {@link InliningCutoff}.
  *   <li>No vector is passed to a method of ours, which C2 might not inline.
  *   <li>Scalars become vectors before the loops, through the same casts.
  *   <li>The kernel begins with the shared test for an empty call, which its warm-up relies on.
@@ -30,6 +30,9 @@ import java.util.stream.Stream;
  */
 @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
 final class Code {
+  /** Opens the branch that stands in for a conversion of bytes at 128 bits. */
+  static final String NARROW = "if (LANES == Integer.BYTES)";
+
   /** An element type, with the names that {@code Species} has for it. */
   enum Element {
     SHORT("Short"),
@@ -144,7 +147,7 @@ final class Code {
 
     /** Stores the low byte of each int. */
     void storeBytes(String array, String index) {
-      open("if (LANES == Integer.BYTES)");
+      open(NARROW);
       line(
           "int word = INT.cast(INT.cast(%s.and(LOW_BYTES)).lanewise(VectorOperators.LSHL, BYTE_PLACES))",
           this);
@@ -249,7 +252,7 @@ final class Code {
   Value loadBytes(String array, String index) {
     Value value = new Value(Element.INT, "v" + values++, true);
     line("IntVector %s;", value);
-    open("if (LANES == Integer.BYTES)");
+    open(NARROW);
     line(
         "IntVector word = INT.cast(IntVector.broadcast(INTS, (int) WORDS.get(%s, %s)));",
         array, index);

@@ -83,7 +83,7 @@ record DepthwiseTemplate(Taps taps) implements Template {
     outermostFirst(PIXELS + taps.run - 1)
         .forEach(
             pixel -> {
-              Value value = code.load(Element.FLOAT, "buffer", Code.plus("at", pixel, PIXEL));
+              Value value = pixel(code, "at", pixel);
               for (int tap = Math.max(0, pixel - PIXELS + 1);
                   tap < Math.min(taps.run, pixel + 1);
                   tap++) {

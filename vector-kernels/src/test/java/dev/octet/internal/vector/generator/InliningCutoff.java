@@ -22,11 +22,8 @@ final class InliningCutoff {
   private static final int BROADCAST = 230;
   private static final int ACCESS = 460;
 
-  /** Opens the branch that stands in for a conversion at 128 bits. */
-  private static final String NARROW = "if (LANES == Integer.BYTES)";
-
   private static final Pattern UNSAFE =
-      Pattern.compile("IntVector|ShortVector|INT\\.|SHORT\\.|" + Pattern.quote(NARROW));
+      Pattern.compile("IntVector|ShortVector|INT\\.|SHORT\\.|" + Pattern.quote(Code.NARROW));
   private static final Pattern OPERATION =
       Pattern.compile(
           "(?<!Math)\\.(fromArray|intoArray|broadcast|zero|add|sub|mul|div|fma|and|or|min|max|lanewise"
@@ -51,7 +48,7 @@ final class InliningCutoff {
           bridged.add(indent + "unused = FLOAT.cast(unused.add(unused));");
         }
       }
-      isNarrow = line.contains(NARROW) || (isNarrow && !line.contains("} else"));
+      isNarrow = line.contains(Code.NARROW) || (isNarrow && !line.contains("} else"));
       nodes += isNarrow ? 0 : nodes(line);
       bridged.add(line);
     }
